@@ -32,10 +32,10 @@ LINK        = $(CC) $(SANITIZERS) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed 
 CORE_LIBS  := $(call package_libs,glib-2.0 jansson gsl sqlite3) -lcsv -lxxhash -ldl -lm
 
 # Everything that needs no FFT or GPU library. The command, the workers and the tests take what they use.
-CORE_SOURCES := $(wildcard base/*.c db/*.c db/*/*.c reports/*.c reports/*/*.c bench/sweep/*.c collectors/*.c) \
+CORE_SOURCES := $(wildcard base/*.c db/*.c db/*/*.c reports/*/*.c bench/suite/*.c bench/sweep/*.c collectors/*.c) \
                 $(addprefix bench/worker/,protocol.c needs.c reference.c parallel.c)
 CORE         := $(BUILD)/libcore.a
-CLI_SOURCES  := $(wildcard bench/cli/*.c)
+CLI_SOURCES  := $(wildcard cli/*.c)
 
 # The files under mk/ add to these.
 PROGRAMS  := $(FFTLAB) $(SHARE)/configs $(SHARE)/templates
@@ -64,7 +64,7 @@ $(SHARE)/configs $(SHARE)/templates: FORCE
 update = { mkdir -p $(@D) && cat >$@.new && if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi; }
 
 $(GEN)/commands.inc: FORCE
-	@echo '$(patsubst bench/cli/cmd_%.c,COMMAND(%),$(sort $(wildcard bench/cli/cmd_*.c)))' | $(update)
+	@echo '$(patsubst cli/cmd_%.c,COMMAND(%),$(sort $(wildcard cli/cmd_*.c)))' | $(update)
 
 # Each migration as a C string, followed by a comma.
 $(GEN)/migrations.inc: FORCE

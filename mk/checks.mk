@@ -20,7 +20,7 @@ test lint: %: setup-%
 run-tests: $(PROGRAMS) $(TEST_HELPERS) $(filter-out %.bats,$(TEST_PROGRAMS))
 	@BUILD='$(abspath $(BUILD))' tests/run $(TEST_PROGRAMS)
 
-FILES       ?= $(shell find base bench collectors configs db reports scripts tests .ci -type f 2>/dev/null)
+FILES       ?= $(shell find base bench cli collectors configs db reports scripts tests .ci -type f 2>/dev/null)
 C_FILES      = $(filter %.c %.h %.cu %.cpp %.cl,$(FILES))
 SHELL_FILES  = $(shell awk 'FNR == 1 { if (/^.!.*(sh|bats)$$/ || FILENAME ~ /\.bash$$/) print FILENAME; nextfile }' \
                /dev/null $(FILES))

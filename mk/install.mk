@@ -11,7 +11,7 @@ MANUALS    := $(MAN_PAGE) $(COMPLETION) $(DOCUMENTS)
 
 TEST_HELPERS += $(MAN_PAGE) $(COMPLETION)
 
-$(BUILD)/manual: $(call objects,$(wildcard bench/manual/*.c) $(filter-out %/main.c,$(CLI_SOURCES))) $(CORE)
+$(BUILD)/manual: $(call objects,$(wildcard cli/manual/*.c) $(filter-out %/main.c,$(CLI_SOURCES))) $(CORE)
 	@$(LINK) -o $@ $^ $(CORE_LIBS)
 
 $(MAN_PAGE) $(COMPLETION): $(BUILD)/manual

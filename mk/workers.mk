@@ -3,9 +3,9 @@
 WORKER      := $(call objects,$(filter-out $(CORE_SOURCES),$(wildcard bench/worker/*.c)))
 WORKER_LIBS := -lfftw3 -lfftw3l # the reference
 
-objects_in = $(call objects,$(wildcard $(1:%=bench/backends/%/*.c)))
+objects_in = $(call objects,$(wildcard $(1:%=bench/%/*.c)))
 
-FFTW_BACKEND := $(filter-out %/main.o,$(call objects_in,fftw host))
+FFTW_BACKEND := $(filter-out %/main.o,$(call objects_in,backends/fftw runtimes/host))
 FFTW_LIBS    := -lfftw3f_threads -lfftw3_threads -lfftw3f $(WORKER_LIBS)
 
 # $(call link_worker,LIBRARIES)
@@ -16,13 +16,13 @@ define link_worker
 endef
 
 PROGRAMS += $(LIBEXEC)/fftw
-$(LIBEXEC)/fftw: $(call objects_in,fftw host) $(WORKER) $(CORE)
+$(LIBEXEC)/fftw: $(call objects_in,backends/fftw runtimes/host) $(WORKER) $(CORE)
 	$(call link_worker,$(FFTW_LIBS))
 
 # cuFFT is opened at run time, so that any release can be put in its place.
 PROGRAMS += $(if $(HAVE_CUDA),$(LIBEXEC)/cufft)
-UNBUILT  += $(if $(HAVE_CUDA),,$(wildcard bench/backends/cuda/*.c bench/backends/cufft/*.c))
-CUFFT    := $(call objects_in,cufft cuda) $(CUDA_COLLECTOR) $(WORKER) $(CORE)
+UNBUILT  += $(if $(HAVE_CUDA),,$(wildcard bench/runtimes/cuda/*.c bench/backends/cufft/*.c))
+CUFFT    := $(call objects_in,backends/cufft runtimes/cuda) $(CUDA_COLLECTOR) $(WORKER) $(CORE)
 $(LIBEXEC)/cufft: $(CUFFT)
 	$(call link_worker,$(CUDA_LIBS))
 

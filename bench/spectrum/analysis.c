@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "db/model/spectrum.h"
-#include "reports/report.h"
+#include "reports/render/report.h"
 
 enum {
     MOST_PEAKS = 10,

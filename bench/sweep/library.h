@@ -1,7 +1,7 @@
 /* Makes sense of --library: which build of which back end each of the interleaved runs gets. */
 #pragma once
 
-#include "bench/sweep/suite.h"
+#include "bench/suite/suite.h"
 
 typedef struct {
     guint runs;           /* at least 1 */

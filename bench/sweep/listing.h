@@ -1,7 +1,7 @@
 /* What `fftlab run` prints on standard output. */
 #pragma once
 
-#include "bench/sweep/suite.h"
+#include "bench/suite/suite.h"
 
 /* The cases, their memory, and a guess at the time. It asks the back ends for their devices, and no more. */
 gboolean listing_print_plan(const Suite *suite, GError **error);

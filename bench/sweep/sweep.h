@@ -3,7 +3,7 @@
  * standard error; nothing goes to standard output. */
 #pragma once
 
-#include "bench/sweep/suite.h"
+#include "bench/suite/suite.h"
 #include "db/archive.h"
 
 typedef struct Sweep Sweep;

@@ -1,7 +1,7 @@
 /* Made-up runs with seeded noise, in an archive in memory, for testing compare and history. */
 #pragma once
 
-#include "reports/compare/compare.h"
+#include "reports/regress/compare.h"
 
 typedef struct {
     Archive *archive;

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "reports/compare/wording.h"
+#include "reports/pages/wording.h"
 #include "tests/support/simulation.h"
 
 #define EXECUTE_AND(phase) (PHASE_BIT(PHASE_EXECUTE) | PHASE_BIT(phase))

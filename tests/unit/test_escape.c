@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "reports/escape.h"
+#include "reports/print/escape.h"
 
 static void assert_tex(const char *text, const char *expected)
 {

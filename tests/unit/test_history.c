@@ -1,4 +1,4 @@
-#include "reports/compare/history.h"
+#include "reports/regress/history.h"
 #include "tests/support/simulation.h"
 
 /* "RUN VERDICT CAUSE, SEQUEL;" for each step, with runs counted from 1. */

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "reports/compare/stats.h"
+#include "reports/regress/stats.h"
 
 #define assert_near(value, expected, within) g_assert_cmpfloat(fabs((value) - (expected)), <=, (within))
 

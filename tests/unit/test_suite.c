@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "bench/sweep/series.h"
-#include "bench/sweep/suite.h"
+#include "bench/suite/series.h"
+#include "bench/suite/suite.h"
 #include "collectors/host.h"
 
 static void write_file(const char *name, const char *text)

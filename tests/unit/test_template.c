@@ -1,8 +1,8 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-#include "reports/functions.h"
-#include "reports/template.h"
+#include "reports/render/functions.h"
+#include "reports/render/template.h"
 
 static sqlite3 *db;
 

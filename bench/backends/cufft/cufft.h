@@ -4,7 +4,7 @@
 
 #include <cufftXt.h>
 
-#include "bench/backends/cuda/runtime.h"
+#include "bench/runtimes/cuda/runtime.h"
 #include "bench/worker/backend.h"
 
 #define CUFFT_FUNCTIONS(X)                                                                                   \

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "bench/backends/fftw/fftw.h"
-#include "bench/backends/host/runtime.h"
+#include "bench/runtimes/host/runtime.h"
 
 unsigned plan_flags(Planner planner)
 {

@@ -2,7 +2,7 @@
 #include <cuda.h>
 #include <dlfcn.h>
 
-#include "bench/backends/cuda/runtime.h"
+#include "bench/runtimes/cuda/runtime.h"
 #include "collectors/library.h"
 
 /* The driver's functions are found at their first call. Linked with libcuda, this worker could not start on a

@@ -1,5 +1,5 @@
 /* vkfft-opencl: VkFFT on any OpenCL device. */
-#include "bench/backends/opencl/runtime.h"
+#include "bench/runtimes/opencl/runtime.h"
 
 #define VKFFT_BACKEND 3
 typedef cl_mem Buffer;

@@ -1,4 +1,4 @@
--- Filled by reports/compare/sections.c. They stay empty in a report that has no comparison or no history.
+-- Filled by reports/pages/sections.c. They stay empty in a report that has no comparison or no history.
 
 CREATE TABLE compared (base_name, new_name, regression, outcome, counts, threshold_percent);
 CREATE TABLE compared_note (note);

@@ -1,0 +1,158 @@
+#include "bench/runtimes/cuda/runtime.h"
+
+#include "bench/runtimes/cuda/gate.h"
+#include "bench/worker/clock.h"
+
+/* A reading costs more than a small case does, and the driver renews few of its values any faster. */
+enum { LOAD_EVERY_MS = 100 };
+
+static struct {
+    int index;
+    cudaStream_t stream;
+    cudaEvent_t begin, end;
+    uint64_t l2_bytes;
+    void *sweep; /* written over to push everything else out of L2 */
+    gboolean nvml_asked;
+    NvmlDevice *nvml;
+    int64_t load_read_ns;
+} device;
+
+cudaStream_t cuda_stream(void)
+{
+    return device.stream;
+}
+
+static gboolean open_device(int index, DeviceTraits *traits, GError **error)
+{
+    int l2_bytes = 0;
+    if (!CUDA_CALL(error, cudaSetDevice, index) ||
+        !CUDA_CALL(error, cudaFree, NULL) || /* makes the context */
+        !CUDA_CALL(error, cudaDeviceGetAttribute, &l2_bytes, cudaDevAttrL2CacheSize, index) ||
+        !CUDA_CALL(error, cudaStreamCreateWithFlags, &device.stream, cudaStreamNonBlocking) ||
+        !CUDA_CALL(error, cudaEventCreate, &device.begin) || !CUDA_CALL(error, cudaEventCreate, &device.end))
+        return FALSE;
+    device.index = index;
+    device.l2_bytes = (uint64_t)l2_bytes;
+    *traits = (DeviceTraits){
+        .cache_bytes = device.l2_bytes,
+        .ring_bytes = device.l2_bytes / 4, /* a large L2 is two halves, and the plan's work area wants room */
+        .sample_ms = 1,                    /* an event is good to about 0.5 us */
+        .most_calls = 50,                  /* of several kernels each, in a queue of about a thousand */
+    };
+    return TRUE;
+}
+
+static uint64_t free_bytes(void)
+{
+    size_t available = 0, total;
+    return CUDA_CALL(NULL, cudaMemGetInfo, &available, &total) ? available : UINT64_MAX;
+}
+
+static void *allocate(uint64_t bytes, GError **error)
+{
+    void *buffer;
+    return CUDA_CALL(error, cudaMalloc, &buffer, bytes) ? buffer : NULL;
+}
+
+static void release(void *buffer)
+{
+    cudaFree(buffer);
+}
+
+static void *allocate_pinned(uint64_t bytes, GError **error)
+{
+    void *buffer;
+    return CUDA_CALL(error, cudaHostAlloc, &buffer, bytes, cudaHostAllocDefault) ? buffer : NULL;
+}
+
+static void release_pinned(void *buffer)
+{
+    cudaFreeHost(buffer);
+}
+
+static gboolean wait_for_device(GError **error)
+{
+    return cuda_check(cudaDeviceSynchronize(), "cudaDeviceSynchronize", error);
+}
+
+static gboolean copy(CopyKind kind, void *to, const void *from, uint64_t bytes, GError **error)
+{
+    static const enum cudaMemcpyKind kinds[] = {
+        [COPY_UPLOAD] = cudaMemcpyHostToDevice,
+        [COPY_DOWNLOAD] = cudaMemcpyDeviceToHost,
+        [COPY_WITHIN] = cudaMemcpyDeviceToDevice,
+    };
+    return CUDA_CALL(error, cudaMemcpyAsync, to, from, bytes, kinds[kind], device.stream) &&
+           (kind == COPY_WITHIN || CUDA_CALL(error, cudaStreamSynchronize, device.stream));
+}
+
+static gboolean fill(void *buffer, int byte, uint64_t bytes, GError **error)
+{
+    return CUDA_CALL(error, cudaMemsetAsync, buffer, byte, bytes, device.stream);
+}
+
+static gboolean evict(G_GNUC_UNUSED const Problem *problem, G_GNUC_UNUSED Operands operands, GError **error)
+{
+    const uint64_t bytes = 2 * MAX(device.l2_bytes, 1 << 20);
+    if (!device.sweep)
+        device.sweep = allocate(bytes, error);
+    return device.sweep && fill(device.sweep, 0, bytes, error);
+}
+
+static gboolean span_begin(GError **error)
+{
+    /* NVML is slow to start. That belongs neither in the context's time nor between a load and its reading.
+     */
+    if (!device.nvml_asked)
+        device.nvml = cuda_nvml_device(device.index);
+    device.nvml_asked = TRUE;
+
+    gate_close(device.stream);
+    if (CUDA_CALL(error, cudaEventRecord, device.begin, device.stream))
+        return TRUE;
+    gate_open();
+    return FALSE;
+}
+
+static gboolean span_end(double *elapsed_ms, gboolean *gated, GError **error)
+{
+    const gboolean recorded = CUDA_CALL(error, cudaEventRecord, device.end, device.stream);
+    *gated = gate_open();
+    float between_ms;
+    if (!recorded || !CUDA_CALL(error, cudaEventSynchronize, device.end) ||
+        !CUDA_CALL(error, cudaEventElapsedTime, &between_ms, device.begin, device.end))
+        return FALSE;
+    *elapsed_ms = between_ms;
+    return TRUE;
+}
+
+static void collect_load(Facts *facts)
+{
+    if (device.load_read_ns && clock_ms_since(device.load_read_ns) < LOAD_EVERY_MS)
+        return;
+    nvml_collect_load(device.nvml, facts);
+    device.load_read_ns = clock_ns();
+}
+
+static double energy_j(void)
+{
+    return nvml_energy_j(device.nvml);
+}
+
+const Runtime cuda_runtime = {
+    .open = open_device,
+    .free_bytes = free_bytes,
+    .allocate = allocate,
+    .release = release,
+    .copy = copy,
+    .fill = fill,
+    .wait = wait_for_device,
+    .span_begin = span_begin,
+    .span_end = span_end,
+    .evict = evict,
+    .allocate_pinned = allocate_pinned,
+    .release_pinned = release_pinned,
+    .collect_load = collect_load,
+    .energy_j = energy_j,
+    .measure_ceilings = cuda_measure_ceilings,
+};

@@ -1,0 +1,232 @@
+#include "bench/suite/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/paths.h"
+#include "base/text.h"
+#include "bench/suite/ini.h"
+
+enum { MOST_FILE_BYTES = 1 << 20, MOST_FILES = 64 };
+
+/* One file while it is read. */
+typedef struct {
+    Source *source;
+    const char *name;
+    Section shared;   /* [suite], and whatever comes before the first header */
+    Section *current; /* `shared` or a block's */
+    guint first_block;
+    const IniEntry *include;
+} Reader;
+
+static void block_free(void *data)
+{
+    Block *block = data;
+    section_clear(&block->section);
+    g_free(block->place);
+    g_free(block);
+}
+
+Source *source_new(void)
+{
+    Source *source = g_new0(Source, 1);
+    source->blocks = g_ptr_array_new_with_free_func(block_free);
+    source->text = g_string_new(NULL);
+    source->paths = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
+    return source;
+}
+
+void source_free(Source *source)
+{
+    g_ptr_array_unref(source->blocks);
+    section_clear(&source->run_wide);
+    g_string_free(source->text, TRUE);
+    g_hash_table_unref(source->paths);
+    g_free(source);
+}
+
+Block *source_add_block(Source *source, const char *place)
+{
+    Block *block = g_new0(Block, 1);
+    block->place = g_strdup(place);
+    g_ptr_array_add(source->blocks, block);
+    return block;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static char *find_shipped(const char *name, GError **error)
+{
+    g_autofree char *folder = paths_data("configs");
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (const char *file; listing && (file = g_dir_read_name(listing));)
+        if (g_str_has_suffix(file, ".ini"))
+            g_ptr_array_add(names, g_strndup(file, strlen(file) - strlen(".ini")));
+    if (names->len == 0) {
+        error_set(error, ERROR_ENVIRONMENT, "there are no suites in %s; install fftlab again", folder);
+        return NULL;
+    }
+    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_add(names, NULL);
+    const int index = text_choose(name, (const char *const *)names->pdata, "a suite", error);
+    return index < 0 ? NULL
+                     : g_strdup_printf("%s/%s.ini", folder, (char *)g_ptr_array_index(names, (guint)index));
+}
+
+/* A bare word is a shipped suite before it is a file. A file is looked for in `folder`, if that is given. */
+static char *find_suite(const char *name, const char *folder, GError **error)
+{
+    const gboolean as_given = !folder || strcmp(folder, ".") == 0 || g_path_is_absolute(name);
+    g_autofree char *path = as_given ? g_strdup(name) : g_build_filename(folder, name, NULL);
+    if (strpbrk(name, "/.") || strcmp(name, "-") == 0)
+        return g_steal_pointer(&path);
+    const gboolean is_file = g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    if (!is_file && !folder && g_ascii_isdigit(*name)) {
+        g_autofree char *shown = text_printable(name);
+        error_set(error, ERROR_INPUT,
+                  "'%.80s' is not a suite; a list has commas and no spaces, as in --size 64,128", shown);
+        return NULL;
+    }
+    char *shipped = find_shipped(name, is_file ? NULL : error);
+    return shipped || !is_file ? shipped : g_steal_pointer(&path);
+}
+
+static char *place_of(const Reader *reader, const IniEntry *entry)
+{
+    return g_strdup_printf(*entry->section ? "%s:%d [%s]" : "%s:%d%s", reader->name, entry->line,
+                           entry->section);
+}
+
+/* KEY_COUNT stands for `include`. */
+static int choose_key(const char *word, GError **error)
+{
+    const char *names[KEY_COUNT + 2] = {[KEY_COUNT] = "include"};
+    memcpy(names, key_names, KEY_COUNT * sizeof *names);
+    return text_choose(word, names, "a key", error);
+}
+
+static gboolean read_value(Reader *reader, Key key, const IniEntry *entry, GError **error)
+{
+    if (key_is_run_wide(key) && reader->current != &reader->shared)
+        return error_set(error, ERROR_INPUT, "holds for the whole run; move it to the section [suite]");
+    if (key == KEY_COUNT ? reader->include != NULL : reader->current->values[key] != NULL)
+        return error_set(error, ERROR_INPUT,
+                         "is given twice; keep one, with commas between the values of a list");
+    if (key == KEY_COUNT) {
+        reader->include = entry;
+        return TRUE;
+    }
+
+    g_auto(GStrv) glued = g_strsplit(entry->glued ? entry->glued : "", ";", 2);
+    g_autoptr(GArray) lost = glued[0] ? key_read(key, glued[0], NULL) : NULL;
+    if (lost)
+        return error_set(error, ERROR_INPUT,
+                         "';' starts a comment; put commas between values, or a space before a comment");
+    return (reader->current->values[key] = key_read(key, entry->value, error)) != NULL;
+}
+
+static gboolean read_entry(Reader *reader, const IniEntry *entry, GError **error)
+{
+    g_autofree char *place = place_of(reader, entry);
+    if (!entry->key) {
+        const gboolean shared = g_ascii_strcasecmp(entry->section, "suite") == 0;
+        reader->current = shared ? &reader->shared : &source_add_block(reader->source, place)->section;
+        return TRUE;
+    }
+    const int key = choose_key(entry->key, error);
+    if (key < 0)
+        g_prefix_error(error, "%s: ", place);
+    else if (!read_value(reader, (Key)key, entry, error))
+        g_prefix_error(error, "%s %s: ", place, key == KEY_COUNT ? "include" : key_names[key]);
+    else
+        return TRUE;
+    return FALSE;
+}
+
+static void inherit(Section *section, const Section *from, Key key)
+{
+    if (!section->values[key])
+        section->values[key] = g_array_ref(from->values[key]);
+}
+
+/* In a file with no other section, [suite] itself lists the cases. */
+static void hand_down(Reader *reader)
+{
+    Source *source = reader->source;
+    for (Key key = 0; key < KEY_COUNT; key++) {
+        if (!reader->shared.values[key])
+            continue;
+        if (key_is_run_wide(key)) {
+            inherit(&source->run_wide, &reader->shared, key);
+            continue;
+        }
+        if (source->blocks->len == reader->first_block)
+            source_add_block(source, reader->name);
+        for (guint i = reader->first_block; i < source->blocks->len; i++)
+            inherit(&((Block *)g_ptr_array_index(source->blocks, i))->section, &reader->shared, key);
+    }
+}
+
+static gboolean read_suite(Source *source, const char *name, const char *folder, GError **error);
+
+/* NOLINTNEXTLINE(misc-no-recursion): MOST_FILES bounds it */
+static gboolean read_included(const Reader *reader, const char *path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_auto(GStrv) names = g_strsplit(reader->include->value, ",", -1);
+    for (char **name = names; *name; name++) {
+        if (*ini_trim(*name) && !read_suite(reader->source, *name, folder, error)) {
+            g_autofree char *place = place_of(reader, reader->include);
+            g_prefix_error(error, "%s include: ", place);
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static void keep_text(Source *source, const char *path, const char *text)
+{
+    g_autofree char *file = g_path_get_basename(path);
+    g_autofree char *shown = text_printable(file);
+    if (source->text->len)
+        g_string_append_printf(source->text, "\n# ---- %s ----\n", shown);
+    g_string_append(source->text, text);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static gboolean read_suite(Source *source, const char *name, const char *folder, GError **error)
+{
+    g_autofree char *path = find_suite(name, folder, error);
+    if (!path)
+        return FALSE;
+    char *real = realpath(path, NULL);
+    if (real && !g_hash_table_add(source->paths, real))
+        return TRUE;
+    if (g_hash_table_size(source->paths) > MOST_FILES)
+        return error_set(error, ERROR_INPUT, "%s is past the limit of %d suite files", path, MOST_FILES);
+
+    g_autofree char *text = text_read_file(path, MOST_FILE_BYTES, error);
+    g_autoptr(GPtrArray) entries = text ? ini_parse(text, name, error) : NULL;
+    if (!entries)
+        return FALSE;
+    keep_text(source, path, text);
+
+    Reader reader = {.source = source, .name = name, .first_block = source->blocks->len};
+    reader.current = &reader.shared;
+    gboolean read = TRUE;
+    for (guint i = 0; read && i < entries->len; i++)
+        read = read_entry(&reader, g_ptr_array_index(entries, i), error);
+    hand_down(&reader);
+    section_clear(&reader.shared);
+    return read && (!reader.include || read_included(&reader, path, error));
+}
+
+gboolean source_read(Source *source, const char *name, GError **error)
+{
+    return read_suite(source, name, NULL, error);
+}

@@ -1,0 +1,289 @@
+#include "bench/suite/suite.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "bench/suite/series.h"
+#include "bench/suite/source.h"
+
+/* Duplicates count here, so that a file of them cannot take long to refuse. */
+static const double most_combinations = 10.0 * SERIES_LIMIT;
+
+static void part_free(void *data)
+{
+    SuitePart *part = data;
+    g_free(part->backend);
+    g_free(part->device);
+    g_array_unref(part->specs);
+    g_hash_table_unref(part->known);
+    g_ptr_array_unref(part->probes);
+    g_free(part);
+}
+
+static SuitePart *part_for(Suite *suite, const char *backend, const char *device)
+{
+    for (guint i = 0; i < suite->parts->len; i++) {
+        SuitePart *part = g_ptr_array_index(suite->parts, i);
+        if (strcmp(part->backend, backend) == 0 && g_strcmp0(part->device, device) == 0)
+            return part;
+    }
+    SuitePart *part = g_new(SuitePart, 1);
+    *part = (SuitePart){
+        .backend = g_strdup(backend),
+        .device = g_strdup(device),
+        .specs = g_array_new(FALSE, FALSE, sizeof(CaseSpec)),
+        .known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .probes = g_ptr_array_new_with_free_func(g_free),
+    };
+    g_ptr_array_add(suite->parts, part);
+    return part;
+}
+
+void suite_add_case(Suite *suite, const char *backend, const char *device, const CaseSpec *spec)
+{
+    SuitePart *part = part_for(suite, backend, device);
+    g_autofree char *text = case_spec_to_text(spec);
+    if (g_hash_table_add(part->known, g_strdup_printf("%s %d", text, spec->signal)))
+        g_array_append_vals(part->specs, spec, 1);
+}
+
+void suite_add_probe(Suite *suite, const char *backend, const char *probe)
+{
+    GPtrArray *probes = part_for(suite, backend, NULL)->probes;
+    if (!g_ptr_array_find_with_equal_func(probes, probe, g_str_equal, NULL))
+        g_ptr_array_add(probes, g_strdup(probe));
+}
+
+guint suite_case_count(const Suite *suite)
+{
+    guint count = 0;
+    for (guint i = 0; i < suite->parts->len; i++)
+        count += ((const SuitePart *)g_ptr_array_index(suite->parts, i))->specs->len;
+    return count;
+}
+
+void suite_free(Suite *suite)
+{
+    g_free(suite->name);
+    g_free(suite->text);
+    g_strfreev(suite->devices);
+    g_strfreev(suite->libraries);
+    g_ptr_array_unref(suite->parts);
+    g_free(suite);
+}
+
+static double number_or(const Section *section, Key key, double fallback)
+{
+    return section->values[key] ? g_array_index(section->values[key], Value, 0).number : fallback;
+}
+
+static gboolean switch_or(const Section *section, Key key, gboolean fallback)
+{
+    return section->values[key] ? g_array_index(section->values[key], Value, 0).choice : fallback;
+}
+
+static void apply_run_wide(Suite *suite, const Section *section)
+{
+    Settings *settings = &suite->settings;
+    settings->launches = (int)number_or(section, KEY_LAUNCHES, settings->launches);
+    settings->seed = (uint32_t)number_or(section, KEY_SEED, settings->seed);
+    settings->timeout_s = number_or(section, KEY_TIMEOUT, settings->timeout_s);
+    settings->warmup_ms = number_or(section, KEY_WARMUP, settings->warmup_ms);
+    settings->noise_percent = number_or(section, KEY_NOISE, settings->noise_percent);
+    settings->budget_ms = number_or(section, KEY_BUDGET, settings->budget_ms);
+    settings->energy = switch_or(section, KEY_ENERGY, settings->energy);
+    settings->wisdom = switch_or(section, KEY_WISDOM, settings->wisdom);
+    suite->ceilings = switch_or(section, KEY_CEILINGS, suite->ceilings);
+
+    const GArray *devices = section->values[KEY_DEVICE];
+    if (!devices)
+        return;
+    g_strfreev(suite->devices);
+    suite->devices = g_new0(char *, devices->len + 1);
+    for (guint i = 0; i < devices->len; i++)
+        suite->devices[i] = g_strdup(g_array_index(devices, Value, i).word);
+}
+
+static Suite *suite_empty(const SuiteFlags *flags)
+{
+    Suite *suite = g_new0(Suite, 1);
+    suite->settings = settings_default();
+    suite->ceilings = TRUE;
+    suite->libraries = flags ? g_strdupv(flags->libraries) : NULL;
+    suite->parts = g_ptr_array_new_with_free_func(part_free);
+    return suite;
+}
+
+Suite *suite_new(const SuiteFlags *flags, GError **error)
+{
+    g_auto(Section) typed = {0};
+    if (!section_read_flags(&typed, flags, error))
+        return NULL;
+    Suite *suite = suite_empty(flags);
+    apply_run_wide(suite, &typed);
+    return suite;
+}
+
+/* What multiplies the blocks of a source out into a suite. */
+typedef struct {
+    Suite *suite;
+    const Section *typed;
+    const Section *defaults;
+    GHashTable *named; /* the back ends that some block names */
+    double combinations;
+} Expansion;
+
+static gboolean has_word(const GArray *values, const char *word)
+{
+    for (guint i = 0; i < values->len; i++)
+        if (strcmp(g_array_index(values, Value, i).word, word) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+/* --backend picks the sections that were written for it. One that no section names takes them all. */
+static gboolean backend_takes(const Expansion *expansion, const Block *block, const char *backend)
+{
+    const GArray *own = block->section.values[KEY_BACKEND];
+    return !own || has_word(own, backend) || !g_hash_table_contains(expansion->named, backend);
+}
+
+/* Drops from a spec what its back end or method has no use for. FALSE if the two do not go together. */
+static gboolean fit_spec(const char *backend, CaseSpec *spec)
+{
+    Problem *problem = &spec->problem;
+    if (strcmp(backend, "fftw") != 0) {
+        spec->threads = 0;
+        spec->planner = PLANNER_NONE;
+    }
+    if (spec->method == METHOD_PUBLISHED) {
+        *problem = (Problem){KIND_R2C, problem->shape, 1, PRECISION_SINGLE, PLACEMENT_IN};
+        spec->signal = SIGNAL_PAPER;
+    }
+    if (problem->kind != KIND_R2C || problem->shape.rank > 1)
+        spec->signal = SIGNAL_RANDOM;
+    if (spec->method == METHOD_PUBLISHED && problem->shape.rank > 1)
+        return FALSE;
+    return spec->method == METHOD_STEADY || strcmp(backend, "cufft") == 0;
+}
+
+static CaseSpec make_spec(const Value *const *value)
+{
+    Problem problem = {(Kind)value[KEY_KIND]->choice, value[KEY_SIZE]->shape, 1,
+                       (Precision)value[KEY_PRECISION]->choice, PLACEMENT_OUT};
+    /* Counted without the padding of a transform in place, so that both placements get the same batch. */
+    const uint64_t filling = value[KEY_BATCH]->batch.bytes / problem_input_bytes(&problem);
+    problem.batch = MAX(value[KEY_BATCH]->batch.count, MAX(filling, 1));
+    problem.placement = (Placement)value[KEY_PLACEMENT]->choice;
+    return (CaseSpec){problem, (Method)value[KEY_METHOD]->choice, (Signal)value[KEY_SIGNAL]->choice,
+                      (Planner)value[KEY_PLANNER]->choice, value[KEY_THREADS]->choice};
+}
+
+static gboolean refuse_count(GError **error)
+{
+    return error_set(error, ERROR_INPUT, "the lists multiply out past the limit of %d cases; shorten them",
+                     SERIES_LIMIT);
+}
+
+static gboolean expand_block(Expansion *expansion, const Block *block, GError **error)
+{
+    enum { LISTS = KEY_DEVICE };
+    const GArray *lists[LISTS];
+    double combinations = 1;
+    for (int key = 0; key < LISTS; key++) {
+        lists[key] =
+            expansion->typed->values[key] ? expansion->typed->values[key] : block->section.values[key];
+        if (!lists[key] && !(lists[key] = expansion->defaults->values[key]))
+            return error_set(error, ERROR_INPUT, "there is no size; add a line such as 'size = 2^10..2^20'");
+        combinations *= lists[key]->len;
+    }
+    if ((expansion->combinations += combinations) > most_combinations)
+        return refuse_count(error);
+
+    for (guint combination = 0; combination < (guint)combinations; combination++) {
+        const Value *value[LISTS];
+        for (guint key = 0, rest = combination; key < LISTS; rest /= lists[key++]->len)
+            value[key] = &g_array_index(lists[key], Value, rest % lists[key]->len);
+        const char *backend = value[KEY_BACKEND]->word;
+        CaseSpec spec = make_spec(value);
+        if (!backend_takes(expansion, block, backend) || !fit_spec(backend, &spec))
+            continue;
+        if (!problem_check(&spec.problem, error))
+            return FALSE;
+        suite_add_case(expansion->suite, backend, NULL, &spec);
+        if (suite_case_count(expansion->suite) > SERIES_LIMIT)
+            return refuse_count(error);
+    }
+    return TRUE;
+}
+
+static gboolean expand(Suite *suite, const GPtrArray *blocks, const Section *typed, GError **error)
+{
+    g_auto(Section) defaults = {0};
+    section_read_defaults(&defaults);
+    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < blocks->len; i++) {
+        const GArray *own = ((const Block *)g_ptr_array_index(blocks, i))->section.values[KEY_BACKEND];
+        for (guint j = 0; own && j < own->len; j++)
+            g_hash_table_add(named, g_array_index(own, Value, j).word);
+    }
+
+    Expansion expansion = {suite, typed, &defaults, named, 0};
+    for (guint i = 0; i < blocks->len; i++) {
+        const Block *block = g_ptr_array_index(blocks, i);
+        if (!expand_block(&expansion, block, error)) {
+            g_prefix_error(error, "%s: ", block->place);
+            return FALSE;
+        }
+    }
+    if (blocks->len == 0)
+        return error_set(error, ERROR_INPUT,
+                         "the suite %s lists no cases; add a line such as 'size = 2^10..2^20'", suite->name);
+    return suite->parts->len > 0 ||
+           error_set(error, ERROR_INPUT,
+                     "that leaves no case: the methods published and ladder need the back end cufft, "
+                     "and published a size of one dimension");
+}
+
+/* "paper+lab" for paper and suites/lab.ini. */
+static char *join_names(const char *const *names)
+{
+    g_autoptr(GString) joined = g_string_new(NULL);
+    for (; *names; names++) {
+        g_autofree char *file = g_path_get_basename(*names);
+        if (g_str_has_suffix(file, ".ini"))
+            *strrchr(file, '.') = '\0';
+        g_string_append_printf(joined, "%s%s", joined->len ? "+" : "", file);
+    }
+    return text_printable(joined->str);
+}
+
+Suite *suite_load(const char *const *names, const char *fallback, const SuiteFlags *flags, GError **error)
+{
+    g_auto(Section) typed = {0};
+    if (!section_read_flags(&typed, flags, error))
+        return NULL;
+    const char *const usual[] = {typed.values[KEY_SIZE] ? NULL : fallback, NULL};
+    if (!names || !*names)
+        names = usual;
+
+    g_autoptr(Source) source = source_new();
+    for (const char *const *name = names; *name; name++)
+        if (!source_read(source, *name, error))
+            return NULL;
+    if (source->blocks->len == 0 && typed.values[KEY_SIZE])
+        source_add_block(source, "the options");
+
+    g_autoptr(Suite) suite = suite_empty(flags);
+    if (*names) {
+        suite->name = join_names(names);
+        suite->text = g_strdup(source->text->str);
+    } else if (!typed.values[KEY_SIZE]) {
+        error_set(error, ERROR_INPUT, "name a suite, or give --size");
+        return NULL;
+    }
+    apply_run_wide(suite, &source->run_wide);
+    apply_run_wide(suite, &typed);
+    return expand(suite, source->blocks, &typed, error) ? g_steal_pointer(&suite) : NULL;
+}

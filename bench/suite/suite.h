@@ -1,0 +1,42 @@
+/* A suite says what to measure, and how thoroughly. It knows nothing of this machine's devices. */
+#pragma once
+
+#include "bench/suite/keys.h"
+#include "db/model/settings.h"
+
+/* The work of one back end. */
+typedef struct {
+    char *backend;
+    char *device;      /* the UUID or whole name of its one device; NULL for all that Suite.devices picks */
+    GArray *specs;     /* of CaseSpec, each once */
+    GHashTable *known; /* the same, for finding duplicates */
+    GPtrArray *probes; /* of char *: names for `probe` requests, made once in each launch */
+} SuitePart;
+
+typedef struct {
+    char *name; /* "paper", "paper+ladder"; NULL for flags alone */
+    char *text; /* of every file that was read, or NULL */
+    Settings settings;
+    gboolean ceilings; /* each part that has cases also gets the probe "ceiling" */
+    char **devices;    /* picks among GPUs, or NULL for all */
+    /* Each "[BACKEND=]PATH" or "[BACKEND=]default", or NULL. Run i has the i-th build of each back end, so
+     * {"default", "default"} interleaves two runs of the same build. */
+    char **libraries;
+    GPtrArray *parts; /* of SuitePart */
+} Suite;
+
+/* Reads the NULL-terminated `names`, each a shipped suite or a file, with `flags` (or NULL) on top. With no
+ * name it is what the flags say if they give a size, and `fallback` if not. It checks everything, starts
+ * nothing and writes nothing. Errors are ERROR_INPUT and name their place. */
+Suite *suite_load(const char *const *names, const char *fallback, const SuiteFlags *flags, GError **error);
+
+/* A suite with nothing to measure yet, and the settings, devices and libraries of `flags` (or NULL). */
+Suite *suite_new(const SuiteFlags *flags, GError **error);
+void suite_free(Suite *suite);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
+
+/* `device` is as in SuitePart. Adding something twice adds it once. */
+void suite_add_case(Suite *suite, const char *backend, const char *device, const CaseSpec *spec);
+void suite_add_probe(Suite *suite, const char *backend, const char *probe);
+
+guint suite_case_count(const Suite *suite);

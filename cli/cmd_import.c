@@ -1,0 +1,128 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "db/exchange/import.h"
+#include "db/notes.h"
+#include "db/sql.h"
+
+static ImportOptions given;
+
+static const GOptionEntry options[] = {
+    {"label", 0, 0, G_OPTION_ARG_STRING, &given.label, "Label the runs (else their names, else the file's)",
+     "TEXT"},
+    {"date", 0, 0, G_OPTION_ARG_STRING, &given.date, "When they were measured, such as 2026-12-25", "DATE"},
+    {"host", 0, 0, G_OPTION_ARG_STRING, &given.host, "The machine", "NAME"},
+    {"device", 0, 0, G_OPTION_ARG_STRING, &given.device, "The GPU or CPU", "NAME"},
+    {"device-uuid", 0, 0, G_OPTION_ARG_STRING, &given.device_uuid, "The very card", "ID"},
+    {"driver", 0, 0, G_OPTION_ARG_STRING, &given.driver, "The driver's version", "VERSION"},
+    {"library-version", 0, 0, G_OPTION_ARG_STRING, &given.library_version, "The FFT library's version",
+     "VERSION"},
+    {"inverse", 0, 0, G_OPTION_ARG_NONE, &given.inverse,
+     "Take gearshifft's inverse transforms, not the forward", NULL},
+    {0},
+};
+
+typedef struct {
+    GPtrArray *runs;
+    ImportRemarks remarks;
+} File;
+
+static void file_clear(void *file)
+{
+    g_ptr_array_unref(((File *)file)->runs);
+}
+
+/* As the archive has it, which may know the run by another. */
+static char *stored_label(Archive *archive, const char *uuid, GError **error)
+{
+    sqlite3_stmt *rows = sql_query(archive, "SELECT label FROM noted_run WHERE uuid = ?", "t", uuid);
+    const char *text = sql_step(archive, rows) ? sql_text(rows, 0) : NULL;
+    g_autofree char *label = text_printable(text ? text : "no label");
+    return sql_check(archive, error) ? g_steal_pointer(&label) : NULL;
+}
+
+static gboolean store_run(Archive *archive, const Run *run, gboolean whole, GString *report, GError **error)
+{
+    static const char *const verbs[] = {"imported", "extended", "already in"};
+    MergeResult result;
+    g_autofree char *holder = whole ? g_strdup(run->uuid) : NULL;
+    const gboolean stored = whole ? merge_run(archive, run, &result, error)
+                                  : import_store(archive, run, given.label, &result, &holder, error);
+    g_autofree char *label = stored ? stored_label(archive, holder, error) : NULL;
+    if (!label)
+        return FALSE;
+
+    guint cases = 0;
+    for (guint i = 0; i < run->targets->len; i++)
+        cases += ((const Target *)g_ptr_array_index(run->targets, i))->cases->len;
+    g_string_append_printf(report, "%-10s %.8s  %s (%u case%s, from %s)\n", verbs[result], holder, label,
+                           cases, cases == 1 ? "" : "s", run->source);
+    if (strcmp(holder, run->uuid) != 0 && (given.label || given.date || given.host || given.device ||
+                                           given.device_uuid || given.driver || given.library_version))
+        command_warn("run %.8s holds these measurements, so the options were not used; to replace it, "
+                     "'fftlab exclude' it and import again",
+                     holder);
+    return TRUE;
+}
+
+static gboolean read_file(const char *path, File *file, GError **error)
+{
+    file->runs = import_read(path, &given, &file->remarks, error);
+    if (file->runs && file->remarks.unused)
+        command_warn("%s says otherwise than %s, which only fills in what a file lacks", path,
+                     file->remarks.unused);
+    return file->runs != NULL;
+}
+
+static Outcome run_import(const Invocation *invocation, GError **error)
+{
+    if (given.label && !notes_check(NOTE_LABEL, given.label, error))
+        return OUTCOME_ERROR;
+    /* All are read first, so that a bad file leaves no trace, not even a new archive. */
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(File));
+    g_array_set_clear_func(files, file_clear);
+    for (const char *const *path = invocation->arguments; *path; path++) {
+        File file;
+        if (!read_file(*path, &file, error))
+            return OUTCOME_ERROR;
+        g_array_append_val(files, file);
+    }
+
+    g_autoptr(Archive) archive = archive_open(invocation->db_path, ARCHIVE_WRITE, error);
+    if (!archive || !archive_begin(archive, error))
+        return OUTCOME_ERROR;
+    g_autoptr(GString) report = g_string_new(NULL);
+    for (guint f = 0; f < files->len; f++) {
+        const File *file = &g_array_index(files, File, f);
+        for (guint r = 0; r < file->runs->len; r++) {
+            if (!store_run(archive, g_ptr_array_index(file->runs, r), file->remarks.whole, report, error)) {
+                g_prefix_error(error, "importing %s: ", invocation->arguments[f]);
+                return OUTCOME_ERROR;
+            }
+        }
+    }
+    if (!archive_commit(archive, error))
+        return OUTCOME_ERROR;
+    fputs(report->str, stdout);
+    return OUTCOME_DONE;
+}
+
+const Command cmd_import = {
+    .name = "import",
+    .group = GROUP_ARCHIVE,
+    .usage = "FILE...",
+    .summary = "Take in samples as CSV, gearshifft's results, or fftlab's JSON",
+    .description =
+        "The samples format has a row for each sample, under a header with the columns\n"
+        "  run, launch, device, backend, kind, shape, batch, precision, placement, phase, time_ms\n"
+        "in any order. The other columns of the view 'cases' are optional. FILE may be - for\n"
+        "standard input, and at most 256 MiB. Either every file is stored or none, and importing a\n"
+        "file again adds nothing.",
+    .options = options,
+    .min_arguments = 1,
+    .max_arguments = ARGUMENTS_ANY,
+    .run = run_import,
+};

@@ -1,0 +1,84 @@
+#include <stdio.h>
+
+#include "base/text.h"
+#include "bench/sweep/survey.h"
+#include "bench/sweep/sweep.h"
+#include "cli/command.h"
+#include "reports/pages/readings.h"
+
+static const char *const probe_names[] = {"multiprocessor", "texture", "vector", "sycl", NULL};
+
+/* What each of those asks of the workers. cuFFT's worker gives the copy that DRAM's plateau is held against.
+ */
+static const struct {
+    const char *probe, *backend, *request;
+} requests[] = {
+    {"multiprocessor", "probe-cuda", "arithmetic"}, {"multiprocessor", "probe-cuda", "bandwidth"},
+    {"multiprocessor", "probe-cuda", "rounding"},   {"multiprocessor", "cufft", "ceiling"},
+    {"texture", "probe-cuda", "texture"},           {"texture", "probe-cuda", "twiddle"},
+    {"vector", "probe-opencl", "vector"},           {"sycl", "probe-sycl", "sycl"},
+};
+
+static SuiteFlags flags;
+static char *label;
+
+static const GOptionEntry options[] = {
+    SUITE_RUN_OPTIONS(flags){"label", 0, 0, G_OPTION_ARG_STRING, &label, "A name to find the run by", "TEXT"},
+    {0},
+};
+
+static gboolean add_probes(Suite *suite, const char *const *names, GError **error)
+{
+    for (; *names; names++) {
+        const int choice = text_choose(*names, probe_names, "a probe", error);
+        if (choice < 0)
+            return FALSE;
+        for (size_t i = 0; i < G_N_ELEMENTS(requests); i++)
+            if (g_str_equal(requests[i].probe, probe_names[choice]))
+                suite_add_probe(suite, requests[i].backend, requests[i].request);
+    }
+    return TRUE;
+}
+
+static void print_run(const Run *run)
+{
+    for (guint i = 0; i < run->targets->len; i++) {
+        const Target *target = g_ptr_array_index(run->targets, i);
+        g_autofree char *title = target_to_text(target);
+        g_autofree char *table = readings_to_text(target);
+        printf("%s\n%s\n", title, table);
+    }
+    printf("Run %.8s. For the figures and conclusions: fftlab report %.8s\n", run->uuid, run->uuid);
+}
+
+static Outcome run(const Invocation *invocation, GError **error)
+{
+    g_autoptr(Suite) suite = suite_new(&flags, error);
+    if (!suite || !add_probes(suite, invocation->argument_count ? invocation->arguments : probe_names, error))
+        return OUTCOME_ERROR;
+    suite->name = g_strdup("probe");
+
+    g_autoptr(Sweep) sweep = sweep_new(suite, label, invocation->command_line, error);
+    g_autoptr(Archive) archive = sweep ? archive_open(invocation->db_path, ARCHIVE_WRITE, error) : NULL;
+    if (!archive || !sweep_measure(sweep, archive, error))
+        return OUTCOME_ERROR;
+
+    print_run(g_ptr_array_index(sweep_runs(sweep), 0));
+    return sweep_has_failure(sweep) ? OUTCOME_FINDING : OUTCOME_DONE;
+}
+
+const Command cmd_probe = {
+    .name = "probe",
+    .group = GROUP_MEASURE,
+    .usage = "[PROBE...]",
+    .summary = "Run microbenchmarks that explain a device's figures",
+    .description = "Runs every probe that this machine allows, or those named, and archives the readings.\n"
+                   "  multiprocessor  operations per clock, L2 and DRAM bandwidth, fused rounding (CUDA)\n"
+                   "  texture         texture reads, and four sources of twiddle factors (CUDA)\n"
+                   "  vector          a butterfly at vector widths 1 to 16 (OpenCL)\n"
+                   "  sycl            the same kernels in SYCL against OpenCL\n"
+                   "'fftlab report' then draws them, with a conclusion for each.",
+    .options = options,
+    .max_arguments = ARGUMENTS_ANY,
+    .run = run,
+};

@@ -1,0 +1,64 @@
+#include <stdio.h>
+
+#include "base/error.h"
+#include "cli/command.h"
+#include "reports/pages/sections.h"
+#include "reports/render/report.h"
+
+static char *output;
+static char *sources;
+static gboolean with_reference;
+static gboolean without_reference;
+
+static const GOptionEntry options[] = {
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The PDF to write (else report.pdf)", "FILE"},
+    {"reference", 0, 0, G_OPTION_ARG_NONE, &with_reference, "Show the shipped GPU runs beside your own GPUs",
+     NULL},
+    {"no-reference", 0, 0, G_OPTION_ARG_NONE, &without_reference, "Never show the shipped GPU runs", NULL},
+    {"sources", 0, 0, G_OPTION_ARG_FILENAME, &sources, "Leave the TeX, figures and data in this new folder",
+     "DIR"},
+    {0},
+};
+
+static gboolean write_report(const Invocation *invocation, const char *path, GError **error)
+{
+    static const char *const latest[] = {"latest", NULL};
+    const ReferenceMode mode = with_reference      ? REFERENCE_ALWAYS
+                               : without_reference ? REFERENCE_NEVER
+                                                   : REFERENCE_IF_NO_GPU;
+    g_autoptr(Archive) archive = archive_open(invocation->db_path, ARCHIVE_READ, error);
+    if (!archive)
+        return FALSE;
+    g_autoptr(GPtrArray) picks = select_runs(
+        archive, invocation->argument_count ? invocation->arguments : latest, SELECT_INCLUDED, error);
+    g_autoptr(Report) report = picks ? report_new(error) : NULL;
+    return report && report_add_picks(report, archive, picks, error) &&
+           sections_add_history_of(report, archive, picks, error) &&
+           report_add_reference(report, mode, error) && report_render(report, path, sources, error);
+}
+
+static Outcome run(const Invocation *invocation, GError **error)
+{
+    const char *path = output ? output : "report.pdf";
+    if (with_reference && without_reference) {
+        error_set(error, ERROR_INPUT, "--reference and --no-reference contradict each other; give one");
+        return OUTCOME_ERROR;
+    }
+    if (!report_check(path, error) || !write_report(invocation, path, error))
+        return OUTCOME_ERROR;
+    printf("Wrote %s\n", path);
+    return OUTCOME_DONE;
+}
+
+const Command cmd_report = {
+    .name = "report",
+    .group = GROUP_READ,
+    .usage = "[RUNS...]",
+    .summary = "Render runs as a PDF report",
+    .description =
+        "With no RUNS it reports the latest run. Several runs, or 'all', add a comparison of their\n"
+        "devices. Where the runs measured no GPU, the shipped reference runs are shown, marked as such.\n",
+    .options = options,
+    .max_arguments = ARGUMENTS_ANY,
+    .run = run,
+};

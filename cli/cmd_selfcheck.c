@@ -1,0 +1,83 @@
+#include "base/error.h"
+#include "cli/routine.h"
+#include "reports/pages/formats.h"
+
+static SuiteFlags flags;
+static JudgingFlags judging;
+static Series series_flags = {.runs = ROUTINE_RUNS};
+
+static const GOptionEntry options[] = {
+    {"threshold", 0, 0, G_OPTION_ARG_STRING, &judging.threshold, "The least change that counts (2)",
+     "PERCENT"},
+    {"format", 0, 0, G_OPTION_ARG_STRING, &judging.format, "text, or as compare: markdown, csv, json, junit",
+     "FORMAT"},
+    {"label", 0, 0, G_OPTION_ARG_STRING, &series_flags.label,
+     "A name for the runs (else the command and the time)", "TEXT"},
+    SUITE_OPTIONS(flags),
+    {0},
+};
+
+/* Names each build twice, which makes two runs whose launches take turns. */
+static gboolean double_suite(Suite *suite, GError **error)
+{
+    if (suite->settings.launches < 2)
+        return error_set(error, ERROR_INPUT, "one launch shows no noise; give --launches 2 or more");
+    const guint count = suite->libraries ? g_strv_length(suite->libraries) : 0;
+    char **twice = g_new0(char *, 2 * MAX(count, 1) + 1);
+    for (guint i = 0; i < 2 * MAX(count, 1); i++)
+        twice[i] = g_strdup(count ? suite->libraries[i / 2] : "default");
+    g_strfreev(suite->libraries);
+    suite->libraries = twice;
+    return TRUE;
+}
+
+static Comparison *measure(const Suite *suite, const char *label, const Invocation *invocation,
+                           const RuleOptions *rule, GError **error)
+{
+    g_autoptr(Sweep) sweep = sweep_new(suite, label, invocation->command_line, error);
+    if (sweep && sweep_runs(sweep)->len != 2) {
+        error_set(error, ERROR_INPUT, "give one build of each library; selfcheck compares it with itself");
+        return NULL;
+    }
+    g_autoptr(Archive) archive = sweep ? archive_open(invocation->db_path, ARCHIVE_WRITE, error) : NULL;
+    if (!archive || !sweep_measure(sweep, archive, error))
+        return NULL;
+    g_autofree char *first = g_strndup(((const Run *)sweep_runs(sweep)->pdata[0])->uuid, 8);
+    g_autofree char *second = g_strndup(((const Run *)sweep_runs(sweep)->pdata[1])->uuid, 8);
+    return comparison_new(archive, first, second, rule, error);
+}
+
+static Outcome run(const Invocation *invocation, GError **error)
+{
+    g_autoptr(Series) series = &series_flags;
+    RuleOptions rule;
+    Format format;
+    if (!rule_options_parse(judging.threshold, NULL, &rule, error) ||
+        !format_parse(judging.format, FORMAT_JUNIT, &format, error) ||
+        !series_begin(series, "selfcheck", error))
+        return OUTCOME_ERROR;
+    g_autoptr(Suite) suite = suite_load(invocation->arguments, "regression", &flags, error);
+    g_autoptr(Comparison) comparison =
+        suite && double_suite(suite, error) ? measure(suite, series->label, invocation, &rule, error) : NULL;
+    if (!comparison)
+        return OUTCOME_ERROR;
+
+    if (format == FORMAT_TEXT)
+        comparison_print_noise(comparison, stdout);
+    else
+        comparison_print(comparison, format, FALSE, stdout);
+    return comparison_has_alarm(comparison) ? OUTCOME_FINDING : OUTCOME_DONE;
+}
+
+const Command cmd_selfcheck = {
+    .name = "selfcheck",
+    .group = GROUP_TRACK,
+    .usage = "[SUITE | FILE.ini]...",
+    .summary = "Compare this machine with itself: its noise, and the least change it can show",
+    .description =
+        "It measures a suite (else regression) twice, the launches taking turns. The exit status is 1 if\n"
+        "a change is called, which can only be a false alarm.\n",
+    .options = options,
+    .max_arguments = ARGUMENTS_ANY,
+    .run = run,
+};

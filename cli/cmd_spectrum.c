@@ -1,0 +1,176 @@
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "bench/spectrum/analysis.h"
+#include "bench/spectrum/column.h"
+#include "cli/command.h"
+#include "db/model/problem.h"
+#include "reports/render/workspace.h"
+
+enum { MOST_PEAKS_ASKED = 1000 };
+
+static char *output, *input, *column, *decimal, *rate, *size, *peaks, *window, *up_to;
+static gboolean logarithmic, no_plot;
+
+static const GOptionEntry options[] = {
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The plot: .pdf, .png or .svg (spectrum.pdf)", "FILE"},
+    {"input", 0, 0, G_OPTION_ARG_STRING, &input, "What FILE holds (float32 if named .f32, .raw or .bin)",
+     "text|float32"},
+    {"column", 0, 0, G_OPTION_ARG_STRING, &column, "Of a text file, by name or from 1", "COLUMN"},
+    {"decimal", 0, 0, G_OPTION_ARG_STRING, &decimal, "Its decimal mark, where that is ambiguous",
+     "point|comma"},
+    {"rate", 0, 0, G_OPTION_ARG_STRING, &rate, "Samples a second: 44100, 48kHz, 2.5M", "HZ"},
+    {"size", 0, 0, G_OPTION_ARG_STRING, &size, "The length of the paper's signal (2^20)", "N"},
+    {"window", 0, 0, G_OPTION_ARG_STRING, &window, "Hann's leaks less between bins (none)", "none|hann"},
+    {"peaks", 0, 0, G_OPTION_ARG_STRING, &peaks, "Print the N highest (up to 10 that stand out)", "N"},
+    {"up-to", 0, 0, G_OPTION_ARG_STRING, &up_to, "End the plot at this frequency", "FREQUENCY"},
+    {"log", 0, 0, G_OPTION_ARG_NONE, &logarithmic, "Plot magnitudes on a logarithmic axis", NULL},
+    {"no-plot", 0, 0, G_OPTION_ARG_NONE, &no_plot, "Only print the peaks", NULL},
+    {0},
+};
+
+/* Each reader leaves its result alone where the option was not given. */
+
+static gboolean read_choice(const char *text, const char *const *names, const char *what, int *index,
+                            GError **error)
+{
+    return !text || (*index = text_choose(text, names, what, error)) >= 0;
+}
+
+static gboolean read_frequency(const char *option, const char *text, double *hz, GError **error)
+{
+    if (!text)
+        return TRUE;
+    static const char prefixes[] = "kKMG";
+    static const double factors[] = {1e3, 1e3, 1e6, 1e9};
+    char *rest = NULL;
+    *hz = g_ascii_strtod(text, &rest);
+    rest += strspn(rest, " ");
+    if (*rest && strchr(prefixes, *rest))
+        *hz *= factors[strchr(prefixes, *rest++) - prefixes];
+    if ((*rest && g_ascii_strcasecmp(rest, "Hz") != 0) || !(*hz >= 1e-30 && *hz <= 1e30))
+        return error_set(error, ERROR_INPUT, "%s: '%s' is not a frequency; write 0.25, 44100 or 48kHz",
+                         option, text);
+    return TRUE;
+}
+
+static gboolean check_up_to(const Analysis *analysis, GError **error)
+{
+    return rate || analysis->plot_up_to <= 0.5 ||
+           error_set(error, ERROR_INPUT,
+                     "--up-to %s needs --rate; without it, frequencies end at 0.5 cycles a sample", up_to);
+}
+
+static gboolean read_count(const char *option, const char *text, uint64_t most, uint64_t *count,
+                           GError **error)
+{
+    if (text && (!count_parse(text, count, NULL) || *count > most))
+        return error_set(error, ERROR_INPUT, "%s: '%s' is not a count from 1 to %" G_GUINT64_FORMAT, option,
+                         text, most);
+    return TRUE;
+}
+
+static gboolean ends_with_any(const char *path, const char *const *endings)
+{
+    const char *dot = strrchr(path, '.');
+    g_autofree char *ending = g_ascii_strdown(dot ? dot : "", -1);
+    return g_strv_contains(endings, ending);
+}
+
+static gboolean check_plot(const char *path, GError **error)
+{
+    if (!ends_with_any(path, (const char *const[]){".pdf", ".png", ".svg", NULL}))
+        return error_set(error, ERROR_INPUT, "cannot draw %s: its name must end in .pdf, .png or .svg", path);
+    return workspace_check_output(path, error);
+}
+
+static Samples *make_paper_signal(char **title, GError **error)
+{
+    uint64_t length = 1 << 20;
+    if (input || column || decimal) {
+        error_set(error, ERROR_INPUT,
+                  "--input, --column and --decimal describe a FILE; name one, or - for a pipe");
+        return NULL;
+    }
+    *title = g_strdup("The paper's signal");
+    return read_count("--size", size, SAMPLES_MAX, &length, error) ? samples_of_paper(length, error) : NULL;
+}
+
+static Samples *read_file(const char *path, char **title, GError **error)
+{
+    int raw = ends_with_any(path, (const char *const[]){".f32", ".raw", ".bin", NULL}), mark = -1;
+    if (!read_choice(input, (const char *const[]){"text", "float32", NULL}, "a kind of input", &raw, error) ||
+        !read_choice(decimal, (const char *const[]){"point", "comma", NULL}, "a decimal mark", &mark, error))
+        return NULL;
+    if (size || (raw && (column || decimal))) {
+        error_set(error, ERROR_INPUT, "%s",
+                  size ? "--size is for the paper's signal; a FILE is transformed whole"
+                       : "--column and --decimal are for text, and the FILE is read as float32; see --input");
+        return NULL;
+    }
+
+    g_autofree char *base = strcmp(path, "-") == 0 ? g_strdup("Standard input") : g_path_get_basename(path);
+    g_autofree char *name = text_printable(base);
+    g_auto(Column) text = {0};
+    if (!raw && !column_read(path, column, (Decimal)(DECIMAL_POINT + mark), &text, error))
+        return NULL;
+    if (text.gap_line)
+        command_warn("%s: line %u is blank, and is skipped; a missing sample would shift all that follow",
+                     name, text.gap_line);
+    *title = text.heading ? g_strconcat(name, ", column ", text.heading, NULL) : g_strdup(name);
+    Samples *samples = raw ? samples_read_raw(path, error) : samples_of_values(text.values, error);
+    if (samples && samples->doubt)
+        command_warn(
+            "%s may not be little-endian float32: %s. If so, this spectrum means nothing; convert the file",
+            name, samples->doubt);
+    return samples;
+}
+
+static Outcome run(const Invocation *invocation, GError **error)
+{
+    const char *path = invocation->arguments[0], *plot = output ? output : "spectrum.pdf";
+    Analysis analysis = {.logarithmic = logarithmic};
+    uint64_t peak_count = 0;
+    int hann = 0;
+    if (!read_frequency("--rate", rate, &analysis.rate_hz, error) ||
+        !read_frequency("--up-to", up_to, &analysis.plot_up_to, error) || !check_up_to(&analysis, error) ||
+        !read_count("--peaks", peaks, MOST_PEAKS_ASKED, &peak_count, error) ||
+        !read_choice(window, (const char *const[]){"none", "hann", NULL}, "a window", &hann, error) ||
+        (!no_plot && !check_plot(plot, error)))
+        return OUTCOME_ERROR;
+
+    g_autofree char *title = NULL;
+    g_autoptr(Samples) samples = path ? read_file(path, &title, error) : make_paper_signal(&title, error);
+    if (samples && hann)
+        samples_apply_hann(samples);
+    if (!samples || !samples_transform(samples, error))
+        return OUTCOME_ERROR;
+
+    analysis.samples = samples;
+    analysis.title = title;
+    g_autoptr(GArray) found = analysis_peaks(&analysis, (guint)peak_count);
+    analysis_print(&analysis, found);
+    fflush(stdout);
+    if (no_plot)
+        return OUTCOME_DONE;
+    if (!analysis_draw(&analysis, found, plot, error))
+        return OUTCOME_ERROR;
+    fprintf(stderr, "Wrote %s\n", plot);
+    return OUTCOME_DONE;
+}
+
+const Command cmd_spectrum = {
+    .name = "spectrum",
+    .group = GROUP_MEASURE,
+    .usage = "[FILE]",
+    .summary = "Print the peaks of a signal's spectrum, and draw it",
+    .description = "FILE holds real samples, as a column of text or as raw float32; - is standard input.\n"
+                   "Without it, the signal is the paper's: three sines and noise.\n\n"
+                   "  fftlab spectrum scope.csv --column CH1 --rate 48kHz -o scope.png\n",
+    .options = options,
+    .max_arguments = 1,
+    .run = run,
+};

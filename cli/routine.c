@@ -1,0 +1,119 @@
+#include "cli/routine.h"
+
+#include <stdio.h>
+
+#include "base/error.h"
+#include "db/sql.h"
+
+enum { MOST_RUNS = 1000, LONGEST_PAUSE_S = 86400 };
+
+gboolean series_begin(Series *series, const char *command, GError **error)
+{
+    if (series->runs < 1 || series->runs > MOST_RUNS)
+        return error_set(error, ERROR_INPUT, "--runs: %d is not from 1 to %d", series->runs, MOST_RUNS);
+    if (!(series->pause_s >= 0 && series->pause_s <= LONGEST_PAUSE_S))
+        return error_set(error, ERROR_INPUT, "--pause: %g is not from 0 to %d seconds", series->pause_s,
+                         LONGEST_PAUSE_S);
+    if (series->runs < ENOUGH_RUNS)
+        command_warn("with fewer than %d runs, every verdict is unconfirmed", ENOUGH_RUNS);
+
+    if (!series->label || !*series->label) {
+        g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+        g_autofree char *time = g_date_time_format(now, "%Y%m%d-%H%M%S");
+        g_free(series->label);
+        series->label = g_strconcat(command, "-", time, NULL);
+    }
+    series->uuid = g_uuid_string_random();
+    series->run_uuids = g_ptr_array_new_with_free_func(g_free);
+    return TRUE;
+}
+
+void series_clear(Series *series)
+{
+    g_clear_pointer(&series->label, g_free);
+    g_clear_pointer(&series->uuid, g_free);
+    g_clear_pointer(&series->run_uuids, g_ptr_array_unref);
+}
+
+Sweep *series_plan(const Series *series, const Suite *suite, const Invocation *invocation, GError **error)
+{
+    g_autoptr(Sweep) sweep = sweep_new(suite, series->label, invocation->command_line, error);
+    if (!sweep || sweep_runs(sweep)->len == 1)
+        return g_steal_pointer(&sweep);
+    error_set(error, ERROR_INPUT,
+              "give one build of each library here; 'fftlab run --library A --library B' interleaves two");
+    return NULL;
+}
+
+gboolean series_measure(Series *series, const Suite *suite, const char *role, Sweep *first,
+                        const Invocation *invocation, Archive *archive, GError **error)
+{
+    for (int i = 0; i < series->runs; i++) {
+        if (!first && (i > 0 || series->run_uuids->len))
+            g_usleep((gulong)(series->pause_s * G_USEC_PER_SEC));
+        g_autoptr(Sweep) sweep =
+            first ? g_steal_pointer(&first) : series_plan(series, suite, invocation, error);
+        if (!sweep)
+            return FALSE;
+        Run *run = sweep_runs(sweep)->pdata[0];
+        facts_set_text(run->facts, FACT_SERIES, series->uuid);
+        facts_set_text(run->facts, FACT_ROLE, role);
+        fprintf(stderr, "Run %d of %d of the %s\n", i + 1, series->runs, role);
+        if (!sweep_measure(sweep, archive, error))
+            return FALSE;
+        series->failure |= sweep_has_failure(sweep);
+        g_ptr_array_add(series->run_uuids, g_strdup(run->uuid));
+    }
+    return TRUE;
+}
+
+GPtrArray *series_pick(Archive *archive, const GPtrArray *run_uuids, GError **error)
+{
+    g_auto(GStrv) selectors = g_new0(char *, run_uuids->len + 1);
+    for (guint i = 0; i < run_uuids->len; i++)
+        selectors[i] = g_strconcat("run=", run_uuids->pdata[i], NULL);
+    return select_runs(archive, (const char *const *)selectors, SELECT_INCLUDED, error);
+}
+
+static gboolean is_from_this_host(Archive *archive, const Pick *pick)
+{
+    return sql_integer(archive, "SELECT host IS ? FROM run WHERE uuid = ?", "tt", g_get_host_name(),
+                       pick->uuid) != 0;
+}
+
+gboolean series_keep_this_host(Archive *archive, GPtrArray *picks, GError **error)
+{
+    gboolean any = FALSE;
+    for (guint i = 0; i < picks->len && !any; i++)
+        any = is_from_this_host(archive, picks->pdata[i]);
+    for (guint i = picks->len; any && i-- > 0;)
+        if (!is_from_this_host(archive, picks->pdata[i]))
+            g_ptr_array_remove_index(picks, i);
+    return sql_check(archive, error);
+}
+
+GPtrArray *series_find_baseline(Archive *archive, GError **error)
+{
+    g_autoptr(GPtrArray) uuids = g_ptr_array_new_with_free_func(g_free);
+    sqlite3_stmt *rows =
+        sql_query(archive,
+                  "WITH usable AS (SELECT r.*, series.value AS series FROM noted_run r "
+                  "JOIN run_fact role ON role.run_id = r.id AND role.name = ? AND role.value = ? "
+                  "JOIN run_fact series ON series.run_id = r.id AND series.name = ? "
+                  "WHERE r.finished IS NOT NULL AND r.excluded IS NULL) "
+                  "SELECT uuid FROM usable WHERE series = (SELECT series FROM usable ORDER BY host IS ? "
+                  "DESC, started DESC)",
+                  "tttt", FACT_ROLE, ROLE_BASELINE, FACT_SERIES, g_get_host_name());
+    while (sql_step(archive, rows))
+        g_ptr_array_add(uuids, g_strdup(sql_text(rows, 0)));
+    if (!sql_check(archive, error))
+        return NULL;
+    if (uuids->len)
+        return series_pick(archive, uuids, error);
+    error_set(
+        error, ERROR_INPUT,
+        "%s holds no baseline; measure one with 'fftlab baseline' or 'make baseline' before the upgrade, or "
+        "name other runs with --baseline",
+        archive->path);
+    return NULL;
+}

@@ -1,0 +1,128 @@
+/* What a comparison rests on, how far it could see, and what to run to see further. */
+#include <math.h>
+
+#include "reports/pages/page.h"
+#include "reports/pages/wording.h"
+
+/* Advice aims to show a change of this many times the least effect, with no more replicates than this. */
+#define GOAL_FACTOR 1.5
+enum { MOST_REPLICATES = 100, MANY_REPLICATES = 20 };
+
+static void note_evidence(GPtrArray *notes, const GPtrArray *rows, const Comparison *comparison)
+{
+    static const char *const sentences[EVIDENCE_COUNT] = {
+        [EVIDENCE_SINGLE] =
+            "A side has only one launch, which says nothing of its noise. Only changes over 10% "
+            "are called, and they are unconfirmed. Measure with --launches 5 or more to see less.",
+        [EVIDENCE_LAUNCHES] =
+            "Unconfirmed: a side has fewer than three runs, and the launches are not known to "
+            "have taken turns, so a drift of the machine could pass for a change. To confirm, "
+            "measure three runs a side ('fftlab baseline', 'fftlab check'), or interleave two "
+            "libraries ('fftlab run --library A --library B').",
+        [EVIDENCE_RUNS] = "The replicate is the run, with an allowance for drift between the sides.",
+        [EVIDENCE_INTERLEAVED] =
+            "The launches of the two sides took turns, so a drift of the machine touches both.",
+    };
+    guint counts[EVIDENCE_COUNT] = {0};
+    for (guint i = 0; i < rows->len; i++)
+        counts[((const Row *)rows->pdata[i])->change.evidence]++;
+    for (Evidence evidence = 0; evidence < EVIDENCE_COUNT; evidence++) {
+        if (counts[evidence] && counts[evidence] < rows->len)
+            strings_add(notes, "In %u of %u cases: %s", counts[evidence], rows->len, sentences[evidence]);
+        else if (counts[evidence])
+            strings_add(notes, "%s", sentences[evidence]);
+    }
+
+    guint rechecked = 0, upheld = 0;
+    for (guint i = 0; i < comparison->rows->len; i++) {
+        const Row *row = comparison->rows->pdata[i];
+        rechecked += isnan(row->first_ratio) ? 0 : 1;
+        upheld += !isnan(row->first_ratio) && change_is_called(&row->change);
+    }
+    if (rechecked)
+        strings_add(notes, "%u %s measured again and judged on the fresh runs alone; %u held.", rechecked,
+                    plural(rechecked, "suspect was", "suspects were"), upheld);
+}
+
+static void note_pairs(GPtrArray *notes, const Comparison *comparison)
+{
+    for (guint i = 0; i < comparison->pairs->len; i++) {
+        const Pair *pair = comparison->pairs->pdata[i];
+        if (pair->other_card)
+            strings_add(
+                notes,
+                "For %s the card or the host differs between the sides. Two of one model differ by up to "
+                "%.0f%%, so that much is added to the least effect.",
+                pair->title, 100 * tier_rules[TIER_STEADY].allowance);
+    }
+    if (comparison->added)
+        strings_add(notes, "%u %s only on the new side.", comparison->added,
+                    plural(comparison->added, "case or reading is", "cases or readings are"));
+}
+
+static int compare_reaches(const void *a, const void *b)
+{
+    const double x = (*(const Row *const *)a)->reach, y = (*(const Row *const *)b)->reach;
+    return (x > y) - (x < y);
+}
+
+/* `rows` are in the order of their reach. */
+static void note_reach(GPtrArray *notes, const GPtrArray *rows)
+{
+    g_autofree char *usual = wording_percent(((const Row *)rows->pdata[rows->len / 2])->reach);
+    g_autofree char *worst = wording_percent(((const Row *)rows->pdata[rows->len - 1])->reach);
+    if (rows->len == 1)
+        strings_add(notes, "These data would have shown a slowdown of %s, nine times in ten.", usual);
+    else
+        strings_add(
+            notes,
+            "These data would have shown a slowdown of %s in a typical case and of %s in the noisiest, "
+            "nine times in ten.",
+            usual, worst);
+}
+
+static void note_remedy(GPtrArray *notes, const Row *row, const Comparison *comparison)
+{
+    const Change *change = &row->change;
+    const char *unit = change->by_run ? "runs" : "launches";
+    const char *flag = change->by_run ? "fftlab baseline --runs" : "fftlab run --launches";
+    const int have = MIN(change->base_count, change->new_count);
+    const double goal = GOAL_FACTOR * change->least;
+    int enough = have + 1;
+    while (enough <= MOST_REPLICATES && row_reach_with(row, comparison, enough) > goal)
+        enough++;
+
+    const int advised = enough <= MOST_REPLICATES ? enough : MAX(MANY_REPLICATES, 2 * have);
+    g_autofree char *shown = wording_percent(row_reach_with(row, comparison, advised));
+    strings_add(notes, "%d %s a side (%s %d) would show %s in a typical inconclusive case.%s", advised, unit,
+                flag, advised, shown,
+                enough <= MOST_REPLICATES ? "" : " To see much less, the machine must be quieter.");
+}
+
+GPtrArray *wording_notes(const Comparison *comparison)
+{
+    g_autoptr(GPtrArray) principal = g_ptr_array_new();
+    g_autoptr(GPtrArray) tested = g_ptr_array_new();
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    for (guint i = 0; i < comparison->rows->len; i++) {
+        Row *row = comparison->rows->pdata[i];
+        if (!row_is_principal(row, comparison))
+            continue;
+        g_ptr_array_add(principal, row);
+        if (!isnan(row->reach))
+            g_ptr_array_add(tested, row);
+        if (row->change.verdict == VERDICT_INCONCLUSIVE && row->reach > GOAL_FACTOR * row->change.least)
+            g_ptr_array_add(open, row);
+    }
+    g_ptr_array_sort(tested, compare_reaches);
+    g_ptr_array_sort(open, compare_reaches);
+
+    GPtrArray *notes = strings_new(NULL);
+    note_evidence(notes, principal, comparison);
+    note_pairs(notes, comparison);
+    if (tested->len)
+        note_reach(notes, tested);
+    if (open->len)
+        note_remedy(notes, open->pdata[open->len / 2], comparison);
+    return notes;
+}

@@ -1,0 +1,300 @@
+#include "reports/regress/compare.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "reports/regress/findings.h"
+
+static void row_free(void *data)
+{
+    Row *row = data;
+    g_ptr_array_unref(row->base);
+    g_ptr_array_unref(row->new);
+    g_free(row);
+}
+
+void comparison_free(Comparison *comparison)
+{
+    g_free(comparison->base_name);
+    g_free(comparison->new_name);
+    g_ptr_array_unref(comparison->rows);
+    g_ptr_array_unref(comparison->findings);
+    g_clear_pointer(&comparison->pairs, g_ptr_array_unref);
+    dataset_free(comparison->dataset);
+    g_free(comparison);
+}
+
+static gboolean latest_is_tuned(const GPtrArray *observations)
+{
+    for (guint i = observations->len; i-- > 0;)
+        if (((const Observation *)observations->pdata[i])->status == STATUS_OK)
+            return ((const Observation *)observations->pdata[i])->tuned;
+    return FALSE;
+}
+
+static GPtrArray *keep_working(const GPtrArray *observations, gboolean tuned)
+{
+    GPtrArray *kept = g_ptr_array_sized_new(observations->len);
+    for (guint i = 0; i < observations->len; i++) {
+        Observation *observation = observations->pdata[i];
+        if (observation->status == STATUS_OK && observation->tuned == tuned)
+            g_ptr_array_add(kept, observation);
+    }
+    return kept;
+}
+
+/* FFTW's measuring planners choose afresh each time, so a plan has changed only if no new one was seen
+ * before. */
+static gboolean plan_changed(const GPtrArray *base, const GPtrArray *new)
+{
+    for (guint i = 0; i < base->len; i++) {
+        const guint before = ((const Observation *)base->pdata[i])->plan_hash;
+        for (guint j = 0; j < new->len; j++) {
+            const guint after = ((const Observation *)new->pdata[j])->plan_hash;
+            if (!before || !after || before == after)
+                return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static PhaseSet phases_of(const GPtrArray *observations)
+{
+    PhaseSet phases = 0;
+    for (guint i = 0; i < observations->len; i++) {
+        const GArray *figures = ((const Observation *)observations->pdata[i])->figures;
+        for (guint j = 0; j < figures->len; j++)
+            phases |= PHASE_BIT(g_array_index(figures, Figure, j).phase);
+    }
+    return phases;
+}
+
+static gboolean has_times(const Observation *worst)
+{
+    return worst->status >= STATUS_OK && worst->status != STATUS_WRONG;
+}
+
+static void add_rows(Comparison *comparison, Pair *pair, const GPtrArray *all_base, const GPtrArray *all_new)
+{
+    const Subject *subject = observations_worst(all_base)->subject;
+    const gboolean tuned = latest_is_tuned(all_new);
+    g_autoptr(GPtrArray) base = keep_working(all_base, tuned);
+    g_autoptr(GPtrArray) new = keep_working(all_new, tuned);
+    g_autoptr(GPtrArray) unlike = keep_working(all_base, !tuned);
+    if (new->len && !base->len && unlike->len)
+        findings_add(comparison->findings, pair, subject, FINDING_UNLIKE, NAN,
+                     "only the %s side has a tuned plan; run 'fftlab tune', or both with --no-wisdom",
+                     tuned ? "new" : "base");
+    if (!base->len || !new->len)
+        return;
+
+    const gboolean changed = plan_changed(base, new);
+    pair->plans_changed += changed ? 1 : 0;
+    const PhaseSet phases = phases_of(base) & phases_of(new);
+    for (Phase phase = 0; phase <= PHASE_READING; phase++) {
+        if (!(phases & PHASE_BIT(phase)))
+            continue;
+        Row *row = g_new(Row, 1);
+        *row = (Row){
+            .pair = pair,
+            .change = {subject, phase, pair->interleaved, pair->other_card},
+            .base = g_ptr_array_ref(base),
+            .new = g_ptr_array_ref(new),
+            .plan_changed = changed,
+            .first_ratio = NAN,
+        };
+        g_ptr_array_add(comparison->rows, row);
+    }
+}
+
+/* A probe that crashed leaves one reading named "all", which then stands for each of its readings. */
+static const GPtrArray *find_crash(GHashTable *by_subject, const GPtrArray *subjects, const Subject *lost)
+{
+    for (guint i = 0; lost->probe && i < subjects->len; i++) {
+        const Subject *subject = subjects->pdata[i];
+        if (g_strcmp0(subject->probe, lost->probe) == 0 && strcmp(subject->name, "all") == 0)
+            return g_hash_table_lookup(by_subject, subject);
+    }
+    return NULL;
+}
+
+static GPtrArray *join(const GPtrArray *first, const GPtrArray *second)
+{
+    GPtrArray *both = g_ptr_array_new();
+    for (guint i = 0; i < first->len + second->len; i++)
+        g_ptr_array_add(both, i < first->len ? first->pdata[i] : second->pdata[i - first->len]);
+    return both;
+}
+
+static void examine_pair(Comparison *comparison, Pair *pair)
+{
+    g_autoptr(GPtrArray) both_stages = join(pair->new, pair->rechecks);
+    g_autoptr(GHashTable) base = sittings_by_subject(pair->base);
+    g_autoptr(GHashTable) first_stage = sittings_by_subject(pair->new);
+    g_autoptr(GHashTable) new = sittings_by_subject(both_stages);
+    g_autoptr(GPtrArray) base_subjects = subjects_sorted(base);
+    g_autoptr(GPtrArray) new_subjects = subjects_sorted(new);
+    g_autoptr(GHashTable) crashes = g_hash_table_new(NULL, NULL);
+
+    for (guint i = 0; i < base_subjects->len; i++) {
+        const Subject *subject = base_subjects->pdata[i];
+        const GPtrArray *before = g_hash_table_lookup(base, subject);
+        const GPtrArray *after = g_hash_table_lookup(new, subject);
+        const GPtrArray *crash = after ? NULL : find_crash(new, new_subjects, subject);
+        if (!crash || g_hash_table_add(crashes, (void *)crash))
+            findings_examine(comparison->findings, pair, before, crash ? crash : after);
+        if (g_hash_table_contains(first_stage, subject) && subject->better != BETTER_NEITHER &&
+            has_times(observations_worst(before)) && has_times(observations_worst(after)))
+            add_rows(comparison, pair, before, g_hash_table_lookup(first_stage, subject));
+    }
+    for (guint i = 0; i < new_subjects->len; i++) {
+        const GPtrArray *after = g_hash_table_lookup(new, new_subjects->pdata[i]);
+        if (g_hash_table_contains(base, new_subjects->pdata[i]) || g_hash_table_contains(crashes, after))
+            continue;
+        comparison->added++;
+        findings_examine(comparison->findings, pair, NULL, after);
+    }
+}
+
+/* A suspect was picked for looking bad, so its first figures overstate the change. It is judged on its fresh
+ * runs alone. The baseline is the same in both stages, so the correction still counts every case. */
+static gboolean switch_to_rechecks(Comparison *comparison, const Pair *pair)
+{
+    g_autoptr(GHashTable) rechecks = sittings_by_subject(pair->rechecks);
+    gboolean any = FALSE;
+    for (guint i = 0; pair->rechecks->len && i < comparison->rows->len; i++) {
+        Row *row = comparison->rows->pdata[i];
+        const GPtrArray *again = g_hash_table_lookup(rechecks, row->change.subject);
+        if (row->pair != pair || !again || !row_is_suspect(row, comparison))
+            continue;
+        g_autoptr(GPtrArray) fresh = keep_working(again, latest_is_tuned(row->new));
+        if (!(phases_of(fresh) & PHASE_BIT(row->change.phase)))
+            continue;
+        row->first_ratio = change_ratio(&row->change);
+        g_ptr_array_unref(row->new);
+        row->new = g_steal_pointer(&fresh);
+        any = TRUE;
+    }
+    return any;
+}
+
+static int compare_kinds(const void *a, const void *b)
+{
+    return (int)(*(const Finding *const *)a)->kind - (int)(*(const Finding *const *)b)->kind;
+}
+
+static guint count_findings(const Comparison *comparison, FindingKind kind)
+{
+    guint count = 0;
+    for (guint i = 0; i < comparison->findings->len; i++)
+        count += ((const Finding *)comparison->findings->pdata[i])->kind == kind;
+    return count;
+}
+
+/* "c2c 2^10 single out (steady) of cufft on NVIDIA H100" */
+static char *describe_example(const GPtrArray *sittings)
+{
+    for (guint i = 0; i < sittings->len; i++) {
+        const Sitting *sitting = sittings->pdata[i];
+        if (!sitting->observations->len)
+            continue;
+        const Subject *subject = ((const Observation *)sitting->observations->pdata[0])->subject;
+        g_autofree char *text =
+            g_strdup_printf("%s on %s, such as %s (%s)", sitting->target->backend, sitting->target->device,
+                            subject->text, subject->probe ? "a probe" : method_names[subject->spec.method]);
+        return text_printable(text);
+    }
+    return g_strdup("no results");
+}
+
+static gboolean require_common(const Comparison *comparison, const GPtrArray *base, const GPtrArray *new,
+                               GError **error)
+{
+    if (count_findings(comparison, FINDING_BROKEN) || count_findings(comparison, FINDING_FIXED))
+        return TRUE;
+    for (guint i = 0; i < comparison->rows->len; i++)
+        if (change_gates(&((const Row *)comparison->rows->pdata[i])->change, &comparison->options))
+            return TRUE;
+
+    if (count_findings(comparison, FINDING_UNLIKE))
+        return error_set(
+            error, ERROR_INPUT,
+            "the sides have nothing in common: only one has tuned plans; run 'fftlab tune' again, "
+            "or measure both with --no-wisdom");
+    for (guint i = 0; i < comparison->rows->len; i++)
+        if (!((const Row *)comparison->rows->pdata[i])->change.subject->probe)
+            return error_set(
+                error, ERROR_INPUT,
+                "the sides have only noisy phases in common, which decide nothing unless they are "
+                "named, as in --phase %s",
+                rule_phase_name(((const Row *)comparison->rows->pdata[i])->change.phase));
+    g_autofree char *before = describe_example(base);
+    g_autofree char *after = describe_example(new);
+    return error_set(
+        error, ERROR_INPUT,
+        "the sides have nothing in common%s. A case is compared only where it worked, with the same "
+        "device model, back end, problem, settings and timing method.\n  BASE has %s\n  NEW has %s",
+        comparison->options.phases ? " in those phases" : "", before, after);
+}
+
+Comparison *comparison_of_picks(Archive *archive, const char *base_name, const GPtrArray *base,
+                                const char *new_name, const GPtrArray *new, const RuleOptions *options,
+                                GError **error)
+{
+    g_autoptr(Comparison) comparison = g_new(Comparison, 1);
+    *comparison = (Comparison){
+        .base_name = text_printable(base_name),
+        .new_name = text_printable(new_name),
+        .options = *options,
+        .dataset = dataset_new(options->phases ? options->phases : PHASES_ALL),
+        .rows = g_ptr_array_new_with_free_func(row_free),
+        .findings = g_ptr_array_new_with_free_func(finding_free),
+    };
+    g_autoptr(GPtrArray) before = dataset_load(comparison->dataset, archive, base, error);
+    g_autoptr(GPtrArray) after = before ? dataset_load(comparison->dataset, archive, new, error) : NULL;
+    comparison->pairs = after ? pairs_make(before, after, error) : NULL;
+    if (!comparison->pairs)
+        return NULL;
+
+    for (guint i = 0; i < comparison->pairs->len; i++)
+        examine_pair(comparison, comparison->pairs->pdata[i]);
+    g_ptr_array_sort(comparison->findings, compare_kinds);
+    if (!require_common(comparison, before, after, error))
+        return NULL;
+
+    comparison_judge(comparison);
+    gboolean rechecked = FALSE;
+    for (guint i = 0; i < comparison->pairs->len; i++)
+        rechecked |= switch_to_rechecks(comparison, comparison->pairs->pdata[i]);
+    if (rechecked)
+        comparison_judge(comparison);
+    return g_steal_pointer(&comparison);
+}
+
+Comparison *comparison_new(Archive *archive, const char *base, const char *new, const RuleOptions *options,
+                           GError **error)
+{
+    g_autoptr(GPtrArray) before =
+        select_runs(archive, (const char *const[]){base, NULL}, SELECT_INCLUDED, error);
+    g_autoptr(GPtrArray) after =
+        before ? select_runs(archive, (const char *const[]){new, NULL}, SELECT_INCLUDED, error) : NULL;
+    return after ? comparison_of_picks(archive, base, before, new, after, options, error) : NULL;
+}
+
+gboolean comparison_has_regression(const Comparison *comparison)
+{
+    for (guint i = 0; i < comparison->rows->len; i++)
+        if (row_is_regression(comparison->rows->pdata[i], comparison))
+            return TRUE;
+    return count_findings(comparison, FINDING_BROKEN) > 0;
+}
+
+gboolean comparison_has_alarm(const Comparison *comparison)
+{
+    for (guint i = 0; i < comparison->rows->len; i++)
+        if (change_is_called(&((const Row *)comparison->rows->pdata[i])->change))
+            return TRUE;
+    return count_findings(comparison, FINDING_BROKEN) > 0;
+}

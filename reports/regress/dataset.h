@@ -1,0 +1,74 @@
+/* What compare and history need of an archive: the launches' medians, and none of the raw samples.
+ *
+ *     Sitting (a device with a library, in one run) -> Observation (of a Subject) -> Figure (of a phase)
+ */
+#pragma once
+
+#include "db/select.h"
+#include "reports/regress/stats.h"
+#include "reports/regress/subject.h"
+
+/* The run facts by which `fftlab baseline` and `fftlab check` know their runs. */
+#define FACT_SERIES "routine.series" /* a UUID that the runs of one invocation share */
+#define FACT_ROLE "routine.role"
+#define ROLE_BASELINE "baseline"
+#define ROLE_CHECK "check"
+#define ROLE_RECHECK "recheck" /* the suspects of a check, measured again */
+
+/* A reading has one value a launch, which is filed under this phase. */
+#define PHASE_READING PHASE_COUNT
+
+typedef guint64 PhaseSet;
+#define PHASE_BIT(phase) ((PhaseSet)1 << (phase))
+#define PHASES_ALL (PHASE_BIT(PHASE_READING + 1) - 1)
+
+/* The launches of one phase, as logarithms of their medians in ms, or of their readings. */
+typedef struct {
+    Phase phase;
+    Moments launches;
+    double level; /* their median, which stands for the run */
+} Figure;
+
+typedef struct {
+    const Run *run; /* without its targets */
+    Target *target; /* without cases or readings; its facts also sum up the conditions under load */
+    int64_t target_id;
+    GPtrArray *observations; /* of Observation; planned cases that were never reached have none */
+} Sitting;
+
+typedef struct {
+    const Subject *subject;
+    const Sitting *sitting;
+    Status status;
+    char *message;
+    double relative_error;  /* or NAN */
+    double workspace_bytes; /* or NAN */
+    gboolean tuned;
+    guint plan_hash; /* of the first launch's plan, or 0 */
+    GArray *figures; /* of Figure, for the phases that have a positive value */
+} Observation;
+
+typedef struct Dataset Dataset;
+
+/* `phases` are those whose figures it loads. */
+Dataset *dataset_new(PhaseSet phases);
+void dataset_free(Dataset *dataset);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataset, dataset_free)
+
+/* The Sittings of the Picks, in their order. The dataset keeps the sittings, and the caller frees the array.
+ */
+GPtrArray *dataset_load(Dataset *dataset, Archive *archive, const GPtrArray *picks, GError **error);
+
+const Figure *observation_figure(const Observation *observation, Phase phase); /* or NULL */
+double observation_level(const Observation *observation, Phase phase);         /* or NAN */
+
+/* The GPU's UUID, or for a device without one its host. Empty if neither is known. */
+const char *sitting_card(const Sitting *sitting);
+gboolean sitting_is_imported(const Sitting *sitting);
+gboolean sitting_has_role(const Sitting *sitting, const char *role);
+
+/* A fact of the target, or else of the run. */
+const Fact *sitting_fact(const Sitting *sitting, const char *name);
+
+/* Subject -> GPtrArray of its Observations, in the order of the sittings. */
+GHashTable *sittings_by_subject(const GPtrArray *sittings);

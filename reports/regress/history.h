@@ -1,0 +1,75 @@
+/* Cases over time and versions, and the steps in them.
+ *
+ *     History -> Timeline (a back end on one card) -> Track (a phase of a subject), and their Steps */
+#pragma once
+
+#include <stdio.h>
+
+#include "reports/regress/pairing.h"
+#include "reports/regress/rule.h"
+
+typedef enum {
+    ORDER_AUTOMATIC, /* by time, unless the runs have no dates or libraries took turns */
+    ORDER_TIME,
+    ORDER_VERSION, /* by driver, library, and then time */
+} Order;
+
+typedef struct {
+    RuleOptions rule;
+    Order order;
+    const char *words; /* keeps the subjects whose text has all of these words; NULL for all */
+} HistoryOptions;
+
+typedef struct {
+    const Subject *subject;
+    Phase phase;
+    GPtrArray *observations; /* of Observation, in the timeline's order; each has this phase */
+} Track;
+
+typedef struct Step {
+    const Track *track;        /* NULL where it is the status that changes */
+    const Observation *before; /* the last before the step, and the first after it */
+    const Observation *after;
+    Change change;                /* of a status step, only the subject and the verdict */
+    const GPtrArray *causes;      /* of Difference; empty where the step is unexplained */
+    const struct Step *undone_by; /* for a step to the worse: the later one that brought the old level back */
+} Step;
+
+typedef struct {
+    char *title;
+    GPtrArray *sittings; /* in order */
+    gboolean by_version;
+    GPtrArray *tracks;  /* of Track */
+    GPtrArray *steps;   /* of Step, in order, and the largest first where several fall together */
+    GHashTable *places; /* Sitting -> its index */
+    GHashTable *causes; /* a cache for timeline_causes() */
+} Timeline;
+
+typedef struct {
+    RuleOptions options;
+    Dataset *dataset;
+    GPtrArray *timelines;
+} History;
+
+/* `picks` are as select_runs() gives them. With nothing to follow it is an ERROR_INPUT. */
+History *history_new(Archive *archive, const GPtrArray *picks, const HistoryOptions *options, GError **error);
+void history_free(History *history);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
+
+guint timeline_index(const Timeline *timeline, const Sitting *sitting);
+
+/* The lasting Differences between two of its sittings. The timeline keeps them. */
+const GPtrArray *timeline_causes(const Timeline *timeline, const Sitting *before, const Sitting *after);
+
+/* The index of the first sitting after `start` with another driver or library, or else their number. */
+guint timeline_version_end(const Timeline *timeline, guint start);
+
+/* Adds the Steps of a track to the timeline. `level` is the chance of a false step in this track. */
+void steps_find(Timeline *timeline, const Track *track, const RuleOptions *options, double level);
+
+/* Words for people, which the caller frees. */
+char *sitting_when(const Sitting *sitting);    /* "2026-12-25 11:14", else the run's label or id */
+char *sitting_version(const Sitting *sitting); /* "12.0.0, driver 580.65" */
+char *step_cause(const Step *step);            /* "Driver 550.54 -> 580.65", "unexplained" */
+char *step_sequel(const Step *step);           /* "fixed by Library 12.1.0"; may be empty */
+const char *step_verdict(const Step *step);    /* "slower", or the new status; not to be freed */

@@ -1,0 +1,238 @@
+#include "reports/regress/pairing.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+static const Sitting *first(const GPtrArray *sittings)
+{
+    return sittings->pdata[0];
+}
+
+static gboolean same_model(const Sitting *a, const Sitting *b)
+{
+    return strcmp(a->target->backend, b->target->backend) == 0 &&
+           g_strcmp0(a->target->device, b->target->device) == 0;
+}
+
+static gboolean same_place(const Sitting *a, const Sitting *b)
+{
+    return same_model(a, b) && strcmp(sitting_card(a), sitting_card(b)) == 0;
+}
+
+static GPtrArray *find_place(const GPtrArray *places, const Sitting *sitting)
+{
+    for (guint i = 0; i < places->len; i++)
+        if (same_place(first(places->pdata[i]), sitting))
+            return places->pdata[i];
+    return NULL;
+}
+
+GPtrArray *sittings_by_place(const GPtrArray *sittings)
+{
+    GPtrArray *places = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < sittings->len; i++) {
+        GPtrArray *place = find_place(places, sittings->pdata[i]);
+        if (!place)
+            g_ptr_array_add(places, place = g_ptr_array_new());
+        g_ptr_array_add(place, sittings->pdata[i]);
+    }
+    return places;
+}
+
+char *place_title(const GPtrArray *place, const GPtrArray *places)
+{
+    const Sitting *sitting = first(place);
+    g_autoptr(GString) title = g_string_new(NULL);
+    g_string_printf(title, "%s on %s", sitting->target->backend, sitting->target->device);
+    for (guint i = 0; i < places->len; i++) {
+        const Sitting *other = first(places->pdata[i]);
+        if (same_model(sitting, other) && !same_place(sitting, other) && *sitting_card(sitting)) {
+            const char *card = sitting_card(sitting);
+            const gboolean long_uuid = sitting->target->device_uuid && strlen(card) >= 36;
+            g_string_append_printf(title, " (%.*s)", long_uuid ? 12 : 200, card);
+            break;
+        }
+    }
+    return text_printable(title->str);
+}
+
+static gboolean all_took_turns(const GPtrArray *sittings, const GPtrArray *others)
+{
+    for (guint i = 0; i < sittings->len; i++) {
+        const char *group = ((const Sitting *)sittings->pdata[i])->run->interleave;
+        gboolean found = FALSE;
+        for (guint j = 0; group && !found && j < others->len; j++)
+            found = g_strcmp0(group, ((const Sitting *)others->pdata[j])->run->interleave) == 0;
+        if (!found)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean sittings_interleaved(const GPtrArray *base, const GPtrArray *new)
+{
+    return all_took_turns(base, new) && all_took_turns(new, base);
+}
+
+static gboolean refuse_overlap(const GPtrArray *base, const GPtrArray *new, GError **error)
+{
+    for (guint i = 0; i < base->len; i++) {
+        const Sitting *sitting = base->pdata[i];
+        for (guint j = 0; j < new->len; j++)
+            if (sitting->target_id == ((const Sitting *)new->pdata[j])->target_id)
+                return error_set(error, ERROR_INPUT,
+                                 "BASE and NEW both hold the %s results of run %.8s; narrow one of them, for "
+                                 "example with backend=, driver=, since= or until=",
+                                 sitting->target->backend, sitting->run->uuid);
+    }
+    return TRUE;
+}
+
+static gboolean refuse_mixture(const GPtrArray *sittings, const char *side, const char *title, GError **error)
+{
+    static const struct {
+        const char *name, *plural, *remedy;
+    } checks[] = {
+        {"driver", "drivers", "add driver=VERSION to it"},
+        {"library_version", "libraries", "add library=VERSION to it"},
+        {"library_xxh64", "library files", "narrow it with label=, since= or until="},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
+        guint count = 0;
+        g_autofree char *values = sittings_values(sittings, checks[i].name, &count);
+        if (count > 1)
+            return error_set(error, ERROR_INPUT, "%s mixes %u %s for %s (%s); %s", side, count,
+                             checks[i].plural, title, values, checks[i].remedy);
+    }
+    return TRUE;
+}
+
+/* Whether both sides say where they ran, and it is not one and the same place. */
+static gboolean ran_elsewhere(const Pair *pair, const char *column)
+{
+    guint count = 0;
+    g_autofree char *before = sittings_values(pair->base, column, &count);
+    g_autofree char *after = sittings_values(pair->new, column, NULL);
+    return before && after && (count > 1 || strcmp(before, after) != 0);
+}
+
+static void pair_free(void *data)
+{
+    Pair *pair = data;
+    g_free(pair->title);
+    g_ptr_array_unref(pair->base);
+    g_ptr_array_unref(pair->new);
+    g_ptr_array_unref(pair->rechecks);
+    g_ptr_array_unref(pair->differences);
+    g_free(pair);
+}
+
+static GPtrArray *share(GPtrArray *sittings)
+{
+    return sittings ? g_ptr_array_ref(sittings) : g_ptr_array_new();
+}
+
+static void add_pair(GPtrArray *pairs, GPtrArray *base, GPtrArray *new, GPtrArray *rechecks,
+                     const GPtrArray *places)
+{
+    Pair *pair = g_new(Pair, 1);
+    *pair = (Pair){
+        .title = place_title(new ? new : base, places),
+        .base = share(base),
+        .new = share(new),
+        .rechecks = share(rechecks),
+        .interleaved = base &&new &&sittings_interleaved(base, new),
+        .differences = base &&new ? differences_find(base, new) : g_ptr_array_new(),
+    };
+    /* Virtual machines and containers often share a name, so the processor tells hosts apart too. */
+    static const char *const marks[] = {"device_uuid", "host", "cpu_model", "cpu_l3_bytes"};
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
+        pair->other_card |= ran_elsewhere(pair, marks[i]);
+    g_ptr_array_add(pairs, pair);
+}
+
+/* The same card if the base has it. Otherwise one of the same model: the last that is not `taken`, if any. */
+static GPtrArray *find_partner(const GPtrArray *base_places, const Sitting *sitting, GHashTable *taken)
+{
+    GPtrArray *partner = find_place(base_places, sitting);
+    if (partner)
+        return partner;
+    for (guint i = 0; i < base_places->len; i++) {
+        GPtrArray *place = base_places->pdata[i];
+        if (same_model(first(place), sitting) && (!partner || !g_hash_table_contains(taken, place)))
+            partner = place;
+    }
+    return partner;
+}
+
+/* Groups a side by place, without its rechecks. Those are chosen cases, and count only beside their check. */
+static GPtrArray *split_side(const GPtrArray *sittings, GPtrArray *rechecks)
+{
+    g_autoptr(GPtrArray) plain = g_ptr_array_new();
+    guint series = 0;
+    g_free(sittings_values(sittings, FACT_SERIES, &series));
+    gboolean one_check = series == 1;
+    for (guint i = 0; i < sittings->len; i++) {
+        const gboolean is_recheck = sitting_has_role(sittings->pdata[i], ROLE_RECHECK);
+        one_check &= is_recheck || sitting_has_role(sittings->pdata[i], ROLE_CHECK);
+        g_ptr_array_add(is_recheck ? rechecks : plain, sittings->pdata[i]);
+    }
+    if (!plain->len)
+        return sittings_by_place(sittings);
+    if (!one_check)
+        g_ptr_array_set_size(rechecks, 0);
+    return sittings_by_place(plain);
+}
+
+GPtrArray *pairs_make(const GPtrArray *base, const GPtrArray *new, GError **error)
+{
+    if (!refuse_overlap(base, new, error))
+        return NULL;
+    g_autoptr(GPtrArray) unused = g_ptr_array_new();
+    g_autoptr(GPtrArray) rechecks = g_ptr_array_new();
+    g_autoptr(GPtrArray) base_places = split_side(base, unused);
+    g_autoptr(GPtrArray) new_places = split_side(new, rechecks);
+    if (rechecks->len == new->len)
+        g_ptr_array_set_size(rechecks, 0);
+    g_autoptr(GPtrArray) recheck_places = sittings_by_place(rechecks);
+
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < new_places->len; i++)
+        g_hash_table_add(taken, find_place(base_places, first(new_places->pdata[i])));
+
+    g_autoptr(GPtrArray) pairs = g_ptr_array_new_with_free_func(pair_free);
+    for (guint i = 0; i < new_places->len; i++) {
+        GPtrArray *place = new_places->pdata[i];
+        GPtrArray *partner = find_partner(base_places, first(place), taken);
+        g_hash_table_add(taken, partner);
+        add_pair(pairs, partner, place, find_place(recheck_places, first(place)), new_places);
+        const char *title = ((const Pair *)pairs->pdata[i])->title;
+        if (partner &&
+            !(refuse_mixture(partner, "BASE", title, error) && refuse_mixture(place, "NEW", title, error)))
+            return NULL;
+    }
+    for (guint i = 0; i < base_places->len; i++)
+        if (!g_hash_table_contains(taken, base_places->pdata[i]))
+            add_pair(pairs, base_places->pdata[i], NULL, NULL, base_places);
+    return g_steal_pointer(&pairs);
+}
+
+gboolean pairs_check_side(Archive *archive, const GPtrArray *picks, GError **error)
+{
+    g_autoptr(Dataset) dataset = dataset_new(0);
+    g_autoptr(GPtrArray) sittings = dataset_load(dataset, archive, picks, error);
+    g_autoptr(GPtrArray) places = sittings ? sittings_by_place(sittings) : NULL;
+    for (guint i = 0; places && i < places->len; i++) {
+        g_autofree char *title = place_title(places->pdata[i], places);
+        if (!refuse_mixture(places->pdata[i], "the baseline", title, error))
+            return FALSE;
+    }
+    return places != NULL;
+}
+
+const Sitting *pair_sitting(const Pair *pair)
+{
+    return first(pair->new->len ? pair->new : pair->base);
+}

@@ -1,0 +1,228 @@
+#include "reports/regress/rule.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* The levels add up to 4%. H100s of one model differ by up to 4% in steady time, while planning and copies
+ * run on the host, and hosts differ far more. */
+const TierRule tier_rules[TIER_COUNT] = {
+    [TIER_STEADY] = {.level = 0.03, .allowance = 0.04},
+    [TIER_SETUP] = {.level = 0.005, .least = 0.10, .least_ms = 0.01, .allowance = 0.25},
+    [TIER_NOISY] = {.level = 0.005, .least = 0.25, .least_ms = 0.01, .allowance = 0.75},
+};
+
+#define SETUP_PHASES                                                                                         \
+    (PHASE_BIT(PHASE_PLAN) | PHASE_BIT(PHASE_DESTROY) | PHASE_BIT(PHASE_DESTROY_AND_FREE) |                  \
+     PHASE_BIT(PHASE_EXECUTE_COLD))
+
+/* Between two sound releases of cuFFT, destroying a plan moves by up to this much either way. A smaller loss
+ * in what happens once for a plan is reported, but blocks no upgrade. */
+#define TRIFLING_MS 0.25
+
+/* From one launch, the phases that run on the host are called only when they take twice as long, or half. */
+#define SINGLE_LAUNCH_LEAST_ON_HOST 1.0
+
+/* Two launches leave so few degrees of freedom that the test would miss a doubling, which one launch shows.
+ * From this change of a steady time on, it is not asked. */
+#define TWO_LAUNCHES_LEAST 0.5
+
+const char *const evidence_names[] = {"one-launch", "unconfirmed", "runs", "interleaved", NULL};
+
+static gboolean parse_threshold(const char *text, double *threshold, GError **error)
+{
+    char *end = NULL;
+    const double percent = g_ascii_strtod(text, &end);
+    if (end == text || (*end && strcmp(end, "%") != 0) || !(percent > 0 && percent <= 1000))
+        return error_set(error, ERROR_INPUT,
+                         "--threshold: '%s' is not a percentage above 0 and up to 1000; write 2 or 0.5",
+                         text);
+    *threshold = percent / 100;
+    return TRUE;
+}
+
+static gboolean parse_phases(const char *text, PhaseSet *phases, GError **error)
+{
+    const char *names[PHASE_READING + 2] = {[PHASE_READING] = "reading"};
+    memcpy(names, phase_names, PHASE_COUNT * sizeof *names);
+    g_auto(GStrv) words = g_strsplit(*text ? text : " ", ",", -1);
+    for (char **word = words; *word; word++) {
+        const int phase = text_choose(g_strstrip(*word), names, "a phase", error);
+        if (phase < 0) {
+            g_prefix_error(error, "--phase: ");
+            return FALSE;
+        }
+        *phases |= PHASE_BIT(phase);
+    }
+    return TRUE;
+}
+
+gboolean rule_options_parse(const char *threshold, const char *phases, RuleOptions *options, GError **error)
+{
+    *options = (RuleOptions){.threshold = DEFAULT_THRESHOLD_PERCENT / 100};
+    return (!threshold || parse_threshold(threshold, &options->threshold, error)) &&
+           (!phases || parse_phases(phases, &options->phases, error));
+}
+
+Tier rule_tier(const Subject *subject, Phase phase)
+{
+    if (subject->probe)
+        return subject_is_ceiling(subject) ? TIER_NOISY : TIER_STEADY;
+    if (phase == PHASE_EXECUTE ||
+        (phase == PHASE_EXECUTE_FIRST && subject->spec.method == METHOD_SINGLE_CALL))
+        return TIER_STEADY;
+    return SETUP_PHASES & PHASE_BIT(phase) ? TIER_SETUP : TIER_NOISY;
+}
+
+PhaseSet rule_gating_phases(void)
+{
+    return PHASE_BIT(PHASE_EXECUTE) | PHASE_BIT(PHASE_EXECUTE_FIRST) | PHASE_BIT(PHASE_READING) |
+           SETUP_PHASES;
+}
+
+typedef struct {
+    Moments launches;
+    Moments runs;
+} Side;
+
+static Side gather(const GPtrArray *observations, Phase phase)
+{
+    Side side = {0};
+    for (guint i = 0; i < observations->len; i++) {
+        const Figure *figure = observation_figure(observations->pdata[i], phase);
+        if (!figure)
+            continue;
+        moments_merge(&side.launches, &figure->launches);
+        moments_add(&side.runs, figure->level);
+    }
+    return side;
+}
+
+/* Too few runs to be the replicates may still show that runs differ by more than their launches suggest. */
+static double drift_between_few_runs(const Side *base, const Side *new, const Estimate *by_launch)
+{
+    const int freedom = base->runs.count + new->runs.count - 2;
+    if (freedom < 2)
+        return 0;
+    const double spread = (base->runs.squares + new->runs.squares) / freedom;
+    const double variance = spread / base->runs.count + spread / new->runs.count;
+    return fmax(variance - by_launch->spread * by_launch->weight, 0);
+}
+
+gboolean change_measure(Change *change, const GPtrArray *base, const GPtrArray *new)
+{
+    const Side before = gather(base, change->phase), after = gather(new, change->phase);
+    if (!before.runs.count || !after.runs.count)
+        return FALSE;
+    change->by_run = MIN(before.runs.count, after.runs.count) >= ENOUGH_RUNS;
+    const Moments *a = change->by_run ? &before.runs : &before.launches;
+    const Moments *b = change->by_run ? &after.runs : &after.launches;
+    change->base_count = a->count;
+    change->new_count = b->count;
+    change->base_value = exp(a->mean);
+    change->new_value = exp(b->mean);
+    change->estimate = estimate_welch(a, b);
+    change->evidence = MIN(a->count, b->count) == 1 ? EVIDENCE_SINGLE
+                       : change->interleaved        ? EVIDENCE_INTERLEAVED
+                       : change->by_run             ? EVIDENCE_RUNS
+                                                    : EVIDENCE_LAUNCHES;
+    if (!change->by_run && !change->interleaved)
+        change->estimate.drift = drift_between_few_runs(&before, &after, &change->estimate);
+    return TRUE;
+}
+
+void change_test(Change *change, const RuleOptions *options)
+{
+    const Tier tier = rule_tier(change->subject, change->phase);
+    const TierRule *rule = &tier_rules[tier];
+    const double allowance = change->other_card ? rule->allowance : 0;
+    double least = fmax(options->threshold, rule->least);
+    if (change->evidence == EVIDENCE_SINGLE)
+        least = fmax(least, tier == TIER_STEADY ? SINGLE_LAUNCH_LEAST : SINGLE_LAUNCH_LEAST_ON_HOST);
+    if (!change->subject->probe)
+        least = fmax(least, rule->least_ms / change->base_value);
+    change->least = least + allowance;
+    change->margin = log1p(allowance);
+
+    const Estimate *estimate = &change->estimate;
+    const double half_width = estimate_half_width(estimate);
+    change->p_value = estimate_p_value(estimate, change->margin);
+    change->low = exp(estimate->difference - half_width);
+    change->high = exp(estimate->difference + half_width);
+}
+
+/* 10% means below 0.9 or above 1.1. No time can fall by 100%, so from 50% on the lower bound is gentler. */
+static gboolean is_beyond(double ratio, double least)
+{
+    const double rounding = 1e-12;
+    return ratio > 1 + least + rounding || ratio < fmax(1 - least, fmin(0.5, 1 / (1 + least))) - rounding;
+}
+
+double change_glaring(const Change *change)
+{
+    if (change->evidence == EVIDENCE_SINGLE)
+        return change->least;
+    if (MIN(change->base_count, change->new_count) > 2)
+        return INFINITY;
+    const gboolean steady = rule_tier(change->subject, change->phase) == TIER_STEADY;
+    return fmax(change->least,
+                (steady ? TWO_LAUNCHES_LEAST : SINGLE_LAUNCH_LEAST_ON_HOST) + expm1(change->margin));
+}
+
+Verdict change_verdict(const Change *change, gboolean significant)
+{
+    const double ratio = change_ratio(change);
+    const gboolean untestable = isnan(change->low);
+    const double clearance =
+        (fabs(change->estimate.difference) - change->margin) / estimate_error(&change->estimate);
+    const double glaring = change_glaring(change);
+    const gboolean stands_out = isfinite(glaring) && is_beyond(ratio, glaring) && clearance > GLARING_ERRORS;
+    if (is_beyond(ratio, change->least) && (significant || untestable || stands_out))
+        return (ratio > 1) == (change->subject->better == BETTER_LOWER) ? VERDICT_WORSE : VERDICT_BETTER;
+    if (untestable || is_beyond(change->low, change->least) || is_beyond(change->high, change->least))
+        return VERDICT_INCONCLUSIVE;
+    return VERDICT_SAME;
+}
+
+double change_ratio(const Change *change)
+{
+    return exp(change->estimate.difference);
+}
+
+gboolean change_is_called(const Change *change)
+{
+    return change->verdict == VERDICT_WORSE || change->verdict == VERDICT_BETTER;
+}
+
+gboolean change_is_confirmed(const Change *change)
+{
+    return change->evidence >= EVIDENCE_RUNS;
+}
+
+gboolean change_gates(const Change *change, const RuleOptions *options)
+{
+    return options->phases || rule_tier(change->subject, change->phase) != TIER_NOISY;
+}
+
+gboolean change_is_regression(const Change *change, const RuleOptions *options)
+{
+    const gboolean once_a_plan =
+        rule_tier(change->subject, change->phase) == TIER_SETUP && change->phase != PHASE_EXECUTE_COLD;
+    const gboolean trifling =
+        once_a_plan && !options->phases && change->new_value - change->base_value < TRIFLING_MS;
+    return change->verdict == VERDICT_WORSE && change_gates(change, options) && !trifling;
+}
+
+const char *change_verdict_name(const Change *change)
+{
+    static const char *const of_times[] = {"slower", "faster", "inconclusive", "same"};
+    static const char *const of_readings[] = {"worse", "better", "inconclusive", "same"};
+    return (change->subject->probe ? of_readings : of_times)[change->verdict];
+}
+
+const char *rule_phase_name(Phase phase)
+{
+    return phase == PHASE_READING ? "reading" : phase_names[phase];
+}

@@ -80,6 +80,13 @@ const CatalogEntry catalog[] = {
     {TOPIC_ATTEMPT, "load_pcie_generation", "PCIe generation under load", ""},
     {TOPIC_ATTEMPT, "throttle", "Throttled by", ""}, /* present only when throttled */
     {TOPIC_ATTEMPT, "other_processes", "Other processes on the GPU", ""},
+    {TOPIC_ATTEMPT, "cpu_load_cores", "Cores used by other programs", ""},
+    {TOPIC_ATTEMPT, "cpu_steal_percent", "CPU time taken by the hypervisor", "%"},
+    {TOPIC_ATTEMPT, "suspended_s", "Suspended for", "s"},    /* present only after a suspend */
+    {TOPIC_ATTEMPT, "control_ms", "Control workload", "ms"}, /* beside a CPU case; uses no FFT library */
+    {TOPIC_ATTEMPT, "disturbed", "Disturbed by", ""},        /* present only if no try was quiet */
+    {TOPIC_ATTEMPT, "disturbed_tries", "Tries discarded as disturbed", ""},
+    {TOPIC_ATTEMPT, "placements", "Placements in memory", ""},
     {TOPIC_ATTEMPT, "joules", "Energy per execution", "J"}, /* of the whole batch */
     {TOPIC_ATTEMPT, "streams", "Streams of the top rung", ""},
     {TOPIC_ATTEMPT, "transforms_per_copy", "Transforms per copy of the top rung", ""},

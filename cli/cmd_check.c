@@ -5,6 +5,7 @@
 #include "bench/sweep/plan.h"
 #include "cli/routine.h"
 #include "reports/pages/formats.h"
+#include "reports/pages/naming.h"
 #include "reports/pages/sections.h"
 
 static SuiteFlags flags;
@@ -227,11 +228,11 @@ static gboolean require_results(const Comparison *comparison, GError **error)
     }
     for (guint i = 0; i < comparison->findings->len; i++) {
         const Finding *finding = comparison->findings->pdata[i];
+        g_autofree char *title = pair_title(finding->pair);
         if (finding->kind == FINDING_MISSING && finding->pair->new->len &&
             !g_hash_table_contains(compared, finding->pair))
             return error_set(error, ERROR_ENVIRONMENT,
-                             "no case of %s could be compared, so the check is incomplete",
-                             finding->pair->title);
+                             "no case of %s could be compared, so the check is incomplete", title);
     }
     return TRUE;
 }

@@ -65,8 +65,10 @@ static void print_findings(Page *page, const Comparison *comparison, const Pair 
         guint count = 0;
         for (guint i = 0; i < comparison->findings->len; i++) {
             const Finding *finding = comparison->findings->pdata[i];
-            if (finding->pair == pair && finding->kind == kind && count++ < most)
-                strings_add(items, "%s: %s", finding->subject->text, finding->text);
+            if (finding->pair == pair && finding->kind == kind && count++ < most) {
+                g_autofree char *text = finding_text(finding);
+                strings_add(items, "%s: %s", finding->subject->text, text);
+            }
         }
         if (count > most)
             strings_add(items, "... and %u more", count - most);
@@ -82,7 +84,8 @@ static void print_pair(Page *page, const Comparison *comparison, const Pair *pai
     g_autoptr(GPtrArray) sides = strings_new(NULL);
     strings_add(sides, "base: %s", base);
     strings_add(sides, "new:  %s", new);
-    page_list(page, pair->title, sides);
+    g_autofree char *title = pair_title(pair);
+    page_list(page, title, sides);
 
     print_rows(page, comparison, pair, rows, all);
     print_findings(page, comparison, pair, all ? G_MAXUINT : MOST_FINDINGS_OF_A_KIND);

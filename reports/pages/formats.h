@@ -1,6 +1,8 @@
 /* The output formats of compare and history. A failed write shows in ferror(stream). */
 #pragma once
 
+#include <stdio.h>
+
 #include "reports/regress/compare.h"
 #include "reports/regress/history.h"
 

@@ -8,59 +8,7 @@
 #include "reports/pages/records.h"
 #include "reports/pages/wording.h"
 
-enum { MOST_STEPS_AT_ONCE = 8, MOST_CAUSES = 4, FEW_TRACKS = 8 };
-
-char *sitting_when(const Sitting *sitting)
-{
-    const Run *run = sitting->run;
-    if (!run->started && run_label(run))
-        return text_printable(run_label(run));
-    g_autofree char *text = run->started
-                                ? g_strdelimit(g_strndup(run->started, strlen("2026-12-25T11:14")), "T", ' ')
-                                : g_strndup(run->uuid, 8);
-    return text_printable(text);
-}
-
-char *sitting_version(const Sitting *sitting)
-{
-    const char *library = sitting->target->library_version, *driver = sitting->target->driver;
-    g_autofree char *text =
-        !driver ? g_strdup(library ? library : "unknown")
-                : g_strconcat(library ? library : "", library ? ", " : "", "driver ", driver, NULL);
-    return text_printable(text);
-}
-
-char *step_cause(const Step *step)
-{
-    g_autoptr(GPtrArray) parts = strings_new(NULL);
-    for (guint i = 0; i < MIN(step->causes->len, MOST_CAUSES); i++) {
-        const Difference *cause = step->causes->pdata[i];
-        strings_add(parts, "%s %s -> %s", cause->label, cause->base, cause->new);
-    }
-    if (step->causes->len > MOST_CAUSES)
-        strings_add(parts, "and %u more", step->causes->len - MOST_CAUSES);
-    if (!parts->len)
-        strings_add(parts, "%s",
-                    step->track && step->before->tuned != step->after->tuned ? "tuning" : "unexplained");
-    g_ptr_array_add(parts, NULL);
-    return g_strjoinv("; ", (char **)parts->pdata);
-}
-
-char *step_sequel(const Step *step)
-{
-    const Step *later = step->undone_by;
-    if (!later)
-        return g_strdup(step->change.verdict == VERDICT_WORSE ? "not fixed" : "");
-    const Difference *cause = later->causes->len ? later->causes->pdata[0] : NULL;
-    g_autofree char *when = sitting_when(later->after->sitting);
-    return cause ? g_strdup_printf("fixed: %s %s", cause->label, cause->new)
-                 : g_strdup_printf("gone from %s", when);
-}
-
-const char *step_verdict(const Step *step)
-{
-    return step->track ? change_verdict_name(&step->change) : status_names[step->after->status];
-}
+enum { MOST_STEPS_AT_ONCE = 8, FEW_TRACKS = 8 };
 
 static void print_versions(Page *page, const Timeline *timeline)
 {
@@ -148,9 +96,10 @@ static guint print_steps_at(Page *page, const Timeline *timeline, guint start, g
 static void print_timeline(Page *page, const Timeline *timeline, gboolean all)
 {
     const guint steps = timeline->steps->len;
-    g_autofree char *heading = g_strdup_printf("%s: %u %s in %u runs, in order of %s", timeline->title, steps,
-                                               plural(steps, "step", "steps"), timeline->sittings->len,
-                                               timeline->by_version ? "version" : "time");
+    g_autofree char *title = timeline_title(timeline);
+    g_autofree char *heading =
+        g_strdup_printf("%s: %u %s in %u runs, in order of %s", title, steps, plural(steps, "step", "steps"),
+                        timeline->sittings->len, timeline->by_version ? "version" : "time");
     page_heading(page, heading);
     print_versions(page, timeline);
     if (all || timeline->tracks->len <= FEW_TRACKS)

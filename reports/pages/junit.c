@@ -12,8 +12,9 @@ typedef struct {
 static void add_test(TestSuite *suite, const Pair *pair, const Subject *subject, const char *aspect,
                      Result result, const char *message)
 {
-    g_autofree char *open = g_markup_printf_escaped("<testcase classname=\"%s\" name=\"%s: %s\">",
-                                                    pair->title, subject->text, aspect);
+    g_autofree char *title = pair_title(pair);
+    g_autofree char *open =
+        g_markup_printf_escaped("<testcase classname=\"%s\" name=\"%s: %s\">", title, subject->text, aspect);
     g_autofree char *inner =
         result == RESULT_FAILED    ? g_markup_printf_escaped("<failure message=\"%s\"/>", message)
         : result == RESULT_SKIPPED ? g_markup_printf_escaped("<skipped message=\"%s\"/>", message)
@@ -45,8 +46,8 @@ void comparison_print_junit(const Comparison *comparison, FILE *stream)
         const Result result = finding->kind == FINDING_BROKEN  ? RESULT_FAILED
                               : finding->kind == FINDING_FIXED ? RESULT_PASSED
                                                                : RESULT_SKIPPED;
-        add_test(&suite, finding->pair, finding->subject, finding_names[finding->kind], result,
-                 finding->text);
+        g_autofree char *text = finding_text(finding);
+        add_test(&suite, finding->pair, finding->subject, finding_names[finding->kind], result, text);
     }
     for (guint i = 0; i < comparison->rows->len; i++) {
         const Row *row = comparison->rows->pdata[i];

@@ -44,12 +44,13 @@ static void print_pair(Page *page, const Pair *pair, GPtrArray *rows)
         strings_add(cells, "%s", change_verdict_name(&row->change));
     }
 
+    g_autofree char *title = pair_title(pair);
     g_autofree char *noise = wording_percent(summary_quantile(noises, 0.5));
     g_autofree char *reach = wording_percent(summary_quantile(reaches, 0.5));
     g_autofree char *text = g_strdup_printf(
         "%s: in a typical case, launches differ by %s (standard deviation), and the least change that %d "
         "launches a side show nine times in ten is %s.%s",
-        pair->title, noise, ((const Row *)rows->pdata[0])->change.new_count, reach,
+        title, noise, ((const Row *)rows->pdata[0])->change.new_count, reach,
         rows->len > MOST_ROWS ? " The noisiest cases:" : "");
     page_paragraph(page, text);
     page_table(page, "lrrrrl", cells);

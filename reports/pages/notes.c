@@ -48,12 +48,13 @@ static void note_pairs(GPtrArray *notes, const Comparison *comparison)
 {
     for (guint i = 0; i < comparison->pairs->len; i++) {
         const Pair *pair = comparison->pairs->pdata[i];
+        g_autofree char *title = pair_title(pair);
         if (pair->other_card)
             strings_add(
                 notes,
                 "For %s the card or the host differs between the sides. Two of one model differ by up to "
                 "%.0f%%, so that much is added to the least effect.",
-                pair->title, 100 * tier_rules[TIER_STEADY].allowance);
+                title, 100 * tier_rules[TIER_STEADY].allowance);
     }
     if (comparison->added)
         strings_add(notes, "%u %s only on the new side.", comparison->added,

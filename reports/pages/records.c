@@ -138,7 +138,8 @@ static json_t *record_finding(const Finding *finding)
                                                          : "status");
     record_set_number(record, "ratio", finding->ratio);
     record_set_text(record, "verdict", finding_names[finding->kind]);
-    record_set_text(record, "message", finding->text);
+    g_autofree char *text = finding_text(finding);
+    record_set_text(record, "message", text);
     json_object_set_new_nocheck(record, "regression", json_boolean(finding->kind == FINDING_BROKEN));
     return record;
 }
@@ -168,7 +169,8 @@ static json_t *list_pairs(const Comparison *comparison)
     json_t *list = json_array();
     for (guint i = 0; i < comparison->pairs->len; i++) {
         const Pair *pair = comparison->pairs->pdata[i];
-        json_array_append_new(list, json_pack("{ss so so so sb sb so si}", "title", pair->title, "base_runs",
+        g_autofree char *title = pair_title(pair);
+        json_array_append_new(list, json_pack("{ss so so so sb sb so si}", "title", title, "base_runs",
                                               list_runs(pair->base), "new_runs", list_runs(pair->new),
                                               "recheck_runs", list_runs(pair->rechecks), "interleaved",
                                               pair->interleaved, "other_card", pair->other_card,

@@ -47,10 +47,11 @@ static void store_row(Archive *tables, const Comparison *comparison, int pair, c
 static void store_pair(Archive *tables, const Comparison *comparison, int id, GHashTable *ranks)
 {
     const Pair *pair = comparison->pairs->pdata[id];
+    g_autofree char *title = pair_title(pair);
     g_autofree char *base = wording_side(pair->base);
     g_autofree char *new = wording_side(pair->new);
-    sql_change(tables, "INSERT INTO compared_pair VALUES (?, ?, ?, ?, ?, ?)", "itttii", id, pair->title, base,
-               new, pair->base->len && pair->new->len, (int)pair->plans_changed);
+    sql_change(tables, "INSERT INTO compared_pair VALUES (?, ?, ?, ?, ?, ?)", "itttii", id, title, base, new,
+               pair->base->len && pair->new->len, (int)pair->plans_changed);
     for (guint i = 0; i < pair->differences->len; i++) {
         const Difference *difference = pair->differences->pdata[i];
         sql_change(tables, "INSERT INTO compared_difference VALUES (?, ?, ?, ?, ?)", "itttt", id,
@@ -59,9 +60,10 @@ static void store_pair(Archive *tables, const Comparison *comparison, int id, GH
     for (guint i = 0; i < comparison->findings->len; i++) {
         const Finding *finding = comparison->findings->pdata[i];
         g_autofree char *name = typeset(finding->subject);
+        g_autofree char *text = finding_text(finding);
         if (finding->pair == pair)
             sql_change(tables, "INSERT INTO compared_finding VALUES (?, ?, ?, ?)", "ittt", id,
-                       finding_names[finding->kind], name, finding->text);
+                       finding_names[finding->kind], name, text);
     }
     for (guint i = 0; i < comparison->rows->len; i++) {
         const Row *row = comparison->rows->pdata[i];
@@ -153,7 +155,8 @@ gboolean sections_add_history(Report *report, const History *history, GError **e
     for (int id = 0; id < (int)history->timelines->len; id++) {
         const Timeline *timeline = history->timelines->pdata[id];
         const GPtrArray *sittings = timeline->sittings;
-        sql_change(tables, "INSERT INTO history VALUES (?, ?, ?, ?, ?)", "itiit", id, timeline->title,
+        g_autofree char *title = timeline_title(timeline);
+        sql_change(tables, "INSERT INTO history VALUES (?, ?, ?, ?, ?)", "itiit", id, title,
                    (int)sittings->len, (int)timeline->tracks->len, timeline->by_version ? "version" : "time");
         for (guint start = 0, end; start < sittings->len; start = end) {
             end = timeline_version_end(timeline, start);

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "reports/regress/compare.h"
+#include "reports/pages/naming.h"
 
 typedef struct {
     guint verdicts[VERDICT_COUNT]; /* of steady times and probes */

@@ -71,22 +71,20 @@ static PhaseSet phases_of(const GPtrArray *observations)
     return phases;
 }
 
-static gboolean has_times(const Observation *worst)
+static gboolean has_times(const Standing *standing)
 {
-    return worst->status >= STATUS_OK && worst->status != STATUS_WRONG;
+    return standing->status >= STATUS_OK && standing->status != STATUS_WRONG;
 }
 
-static void add_rows(Comparison *comparison, Pair *pair, const GPtrArray *all_base, const GPtrArray *all_new)
+static void add_rows(Comparison *comparison, Pair *pair, Finding finding, const GPtrArray *all_base,
+                     const GPtrArray *all_new)
 {
-    const Subject *subject = observations_worst(all_base)->subject;
     const gboolean tuned = latest_is_tuned(all_new);
     g_autoptr(GPtrArray) base = keep_working(all_base, tuned);
     g_autoptr(GPtrArray) new = keep_working(all_new, tuned);
     g_autoptr(GPtrArray) unlike = keep_working(all_base, !tuned);
     if (new->len && !base->len && unlike->len)
-        findings_add(comparison->findings, pair, subject, FINDING_UNLIKE, NAN,
-                     "only the %s side has a tuned plan; run 'fftlab tune', or both with --no-wisdom",
-                     tuned ? "new" : "base");
+        findings_add(comparison->findings, finding, FINDING_UNLIKE, !tuned, tuned);
     if (!base->len || !new->len)
         return;
 
@@ -99,7 +97,7 @@ static void add_rows(Comparison *comparison, Pair *pair, const GPtrArray *all_ba
         Row *row = g_new(Row, 1);
         *row = (Row){
             .pair = pair,
-            .change = {subject, phase, pair->interleaved, pair->other_card},
+            .change = {finding.subject, phase, pair->interleaved, pair->other_card},
             .base = g_ptr_array_ref(base),
             .new = g_ptr_array_ref(new),
             .plan_changed = changed,
@@ -143,18 +141,19 @@ static void examine_pair(Comparison *comparison, Pair *pair)
         const GPtrArray *before = g_hash_table_lookup(base, subject);
         const GPtrArray *after = g_hash_table_lookup(new, subject);
         const GPtrArray *crash = after ? NULL : find_crash(new, new_subjects, subject);
+        const Finding finding = finding_of(pair, before, crash ? crash : after);
         if (!crash || g_hash_table_add(crashes, (void *)crash))
-            findings_examine(comparison->findings, pair, before, crash ? crash : after);
+            findings_examine(comparison->findings, finding, before, crash ? crash : after);
         if (g_hash_table_contains(first_stage, subject) && subject->better != BETTER_NEITHER &&
-            has_times(observations_worst(before)) && has_times(observations_worst(after)))
-            add_rows(comparison, pair, before, g_hash_table_lookup(first_stage, subject));
+            has_times(&finding.base) && has_times(&finding.new))
+            add_rows(comparison, pair, finding, before, g_hash_table_lookup(first_stage, subject));
     }
     for (guint i = 0; i < new_subjects->len; i++) {
         const GPtrArray *after = g_hash_table_lookup(new, new_subjects->pdata[i]);
         if (g_hash_table_contains(base, new_subjects->pdata[i]) || g_hash_table_contains(crashes, after))
             continue;
         comparison->added++;
-        findings_examine(comparison->findings, pair, NULL, after);
+        findings_examine(comparison->findings, finding_of(pair, NULL, after), NULL, after);
     }
 }
 
@@ -250,7 +249,7 @@ Comparison *comparison_of_picks(Archive *archive, const char *base_name, const G
         .options = *options,
         .dataset = dataset_new(options->phases ? options->phases : PHASES_ALL),
         .rows = g_ptr_array_new_with_free_func(row_free),
-        .findings = g_ptr_array_new_with_free_func(finding_free),
+        .findings = g_ptr_array_new_with_free_func(g_free),
     };
     g_autoptr(GPtrArray) before = dataset_load(comparison->dataset, archive, base, error);
     g_autoptr(GPtrArray) after = before ? dataset_load(comparison->dataset, archive, new, error) : NULL;

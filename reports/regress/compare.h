@@ -28,12 +28,24 @@ typedef enum {
 
 extern const char *const finding_names[];
 
+/* How a subject fared on one side. */
+typedef struct {
+    guint runs;          /* 0 where the side does not have it */
+    guint working;       /* the runs in which it was ok */
+    Status status;       /* the highest of any run */
+    guint runs_affected; /* the runs with that status */
+    const char *message; /* of the first of those, or NULL */
+} Standing;
+
 typedef struct {
     const Pair *pair;
     const Subject *subject;
     FindingKind kind;
+    Standing base;
+    Standing new;
+    double before; /* the errors, or the workspaces in bytes; for FINDING_UNLIKE, 1 on the tuned side */
+    double after;
     double ratio; /* of errors or workspaces; else NAN */
-    char *text;   /* "was ok, now wrong: ..." */
 } Finding;
 
 typedef struct {

@@ -3,13 +3,10 @@
 
 #include "reports/regress/compare.h"
 
-void finding_free(void *finding);
+/* Each side is an array of Observation, or NULL where the subject is absent. */
+Finding finding_of(const Pair *pair, const GPtrArray *base, const GPtrArray *new);
 
-/* Each side is an array of Observation, or NULL where the subject is absent. `new` includes any rechecks. */
-void findings_examine(GPtrArray *findings, const Pair *pair, const GPtrArray *base, const GPtrArray *new);
+/* Adds what finding_of() began to `findings` for each thing that there is to say. */
+void findings_examine(GPtrArray *findings, Finding finding, const GPtrArray *base, const GPtrArray *new);
 
-void findings_add(GPtrArray *findings, const Pair *pair, const Subject *subject, FindingKind kind,
-                  double ratio, const char *format, ...) G_GNUC_PRINTF(6, 7);
-
-/* The first with the highest status, or NULL for a NULL array. */
-const Observation *observations_worst(const GPtrArray *observations);
+void findings_add(GPtrArray *findings, Finding finding, FindingKind kind, double before, double after);

@@ -15,7 +15,6 @@ static void track_free(void *data)
 static void timeline_free(void *data)
 {
     Timeline *timeline = data;
-    g_free(timeline->title);
     g_ptr_array_unref(timeline->sittings);
     g_ptr_array_unref(timeline->tracks);
     g_ptr_array_unref(timeline->steps);
@@ -158,7 +157,7 @@ static Timeline *timeline_new(GPtrArray *place, const GPtrArray *places, const H
 {
     Timeline *timeline = g_new(Timeline, 1);
     *timeline = (Timeline){
-        .title = place_title(place, places),
+        .twin = place_has_twin(place, places),
         .sittings = g_ptr_array_ref(place),
         .by_version = options->order ? options->order == ORDER_VERSION : time_gives_no_order(place),
         .tracks = g_ptr_array_new_with_free_func(track_free),

@@ -3,8 +3,6 @@
  *     History -> Timeline (a back end on one card) -> Track (a phase of a subject), and their Steps */
 #pragma once
 
-#include <stdio.h>
-
 #include "reports/regress/pairing.h"
 #include "reports/regress/rule.h"
 
@@ -36,8 +34,8 @@ typedef struct Step {
 } Step;
 
 typedef struct {
-    char *title;
     GPtrArray *sittings; /* in order */
+    gboolean twin;       /* another timeline has the same back end and model of device */
     gboolean by_version;
     GPtrArray *tracks;  /* of Track */
     GPtrArray *steps;   /* of Step, in order, and the largest first where several fall together */
@@ -66,10 +64,3 @@ guint timeline_version_end(const Timeline *timeline, guint start);
 
 /* Adds the Steps of a track to the timeline. `level` is the chance of a false step in this track. */
 void steps_find(Timeline *timeline, const Track *track, const RuleOptions *options, double level);
-
-/* Words for people, which the caller frees. */
-char *sitting_when(const Sitting *sitting);    /* "2026-12-25 11:14", else the run's label or id */
-char *sitting_version(const Sitting *sitting); /* "12.0.0, driver 580.65" */
-char *step_cause(const Step *step);            /* "Driver 550.54 -> 580.65", "unexplained" */
-char *step_sequel(const Step *step);           /* "fixed by Library 12.1.0"; may be empty */
-const char *step_verdict(const Step *step);    /* "slower", or the new status; not to be freed */

@@ -41,21 +41,12 @@ GPtrArray *sittings_by_place(const GPtrArray *sittings)
     return places;
 }
 
-char *place_title(const GPtrArray *place, const GPtrArray *places)
+gboolean place_has_twin(const GPtrArray *place, const GPtrArray *places)
 {
-    const Sitting *sitting = first(place);
-    g_autoptr(GString) title = g_string_new(NULL);
-    g_string_printf(title, "%s on %s", sitting->target->backend, sitting->target->device);
-    for (guint i = 0; i < places->len; i++) {
-        const Sitting *other = first(places->pdata[i]);
-        if (same_model(sitting, other) && !same_place(sitting, other) && *sitting_card(sitting)) {
-            const char *card = sitting_card(sitting);
-            const gboolean long_uuid = sitting->target->device_uuid && strlen(card) >= 36;
-            g_string_append_printf(title, " (%.*s)", long_uuid ? 12 : 200, card);
-            break;
-        }
-    }
-    return text_printable(title->str);
+    for (guint i = 0; i < places->len; i++)
+        if (places->pdata[i] != place && same_model(first(place), first(places->pdata[i])))
+            return TRUE;
+    return FALSE;
 }
 
 static gboolean all_took_turns(const GPtrArray *sittings, const GPtrArray *others)
@@ -90,7 +81,7 @@ static gboolean refuse_overlap(const GPtrArray *base, const GPtrArray *new, GErr
     return TRUE;
 }
 
-static gboolean refuse_mixture(const GPtrArray *sittings, const char *side, const char *title, GError **error)
+static gboolean refuse_mixture(const GPtrArray *sittings, const char *side, GError **error)
 {
     static const struct {
         const char *name, *plural, *remedy;
@@ -99,12 +90,14 @@ static gboolean refuse_mixture(const GPtrArray *sittings, const char *side, cons
         {"library_version", "libraries", "add library=VERSION to it"},
         {"library_xxh64", "library files", "narrow it with label=, since= or until="},
     };
+    g_autofree char *device = text_printable(first(sittings)->target->device);
     for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
         guint count = 0;
         g_autofree char *values = sittings_values(sittings, checks[i].name, &count);
         if (count > 1)
-            return error_set(error, ERROR_INPUT, "%s mixes %u %s for %s (%s); %s", side, count,
-                             checks[i].plural, title, values, checks[i].remedy);
+            return error_set(error, ERROR_INPUT, "%s mixes %u %s for %s on %s (%s); %s", side, count,
+                             checks[i].plural, first(sittings)->target->backend, device, values,
+                             checks[i].remedy);
     }
     return TRUE;
 }
@@ -121,7 +114,6 @@ static gboolean ran_elsewhere(const Pair *pair, const char *column)
 static void pair_free(void *data)
 {
     Pair *pair = data;
-    g_free(pair->title);
     g_ptr_array_unref(pair->base);
     g_ptr_array_unref(pair->new);
     g_ptr_array_unref(pair->rechecks);
@@ -139,7 +131,7 @@ static void add_pair(GPtrArray *pairs, GPtrArray *base, GPtrArray *new, GPtrArra
 {
     Pair *pair = g_new(Pair, 1);
     *pair = (Pair){
-        .title = place_title(new ? new : base, places),
+        .twin = place_has_twin(new ? new : base, places),
         .base = share(base),
         .new = share(new),
         .rechecks = share(rechecks),
@@ -208,9 +200,7 @@ GPtrArray *pairs_make(const GPtrArray *base, const GPtrArray *new, GError **erro
         GPtrArray *partner = find_partner(base_places, first(place), taken);
         g_hash_table_add(taken, partner);
         add_pair(pairs, partner, place, find_place(recheck_places, first(place)), new_places);
-        const char *title = ((const Pair *)pairs->pdata[i])->title;
-        if (partner &&
-            !(refuse_mixture(partner, "BASE", title, error) && refuse_mixture(place, "NEW", title, error)))
+        if (partner && !(refuse_mixture(partner, "BASE", error) && refuse_mixture(place, "NEW", error)))
             return NULL;
     }
     for (guint i = 0; i < base_places->len; i++)
@@ -224,11 +214,9 @@ gboolean pairs_check_side(Archive *archive, const GPtrArray *picks, GError **err
     g_autoptr(Dataset) dataset = dataset_new(0);
     g_autoptr(GPtrArray) sittings = dataset_load(dataset, archive, picks, error);
     g_autoptr(GPtrArray) places = sittings ? sittings_by_place(sittings) : NULL;
-    for (guint i = 0; places && i < places->len; i++) {
-        g_autofree char *title = place_title(places->pdata[i], places);
-        if (!refuse_mixture(places->pdata[i], "the baseline", title, error))
+    for (guint i = 0; places && i < places->len; i++)
+        if (!refuse_mixture(places->pdata[i], "the baseline", error))
             return FALSE;
-    }
     return places != NULL;
 }
 

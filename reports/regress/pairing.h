@@ -6,15 +6,15 @@
 /* Groups Sittings by back end, device and card. Gives an array of arrays, each in the order given. */
 GPtrArray *sittings_by_place(const GPtrArray *sittings);
 
-/* "cufft on NVIDIA H100", with the card or host where another of the `places` has the same name. */
-char *place_title(const GPtrArray *place, const GPtrArray *places);
+/* Whether another of the `places` has the same back end and model of device. */
+gboolean place_has_twin(const GPtrArray *place, const GPtrArray *places);
 
 /* One back end on one model of device. A side is empty where the other has no partner. */
 typedef struct {
-    char *title;
     GPtrArray *base; /* of Sitting: one card, one driver and one library */
     GPtrArray *new;
     GPtrArray *rechecks; /* the second stage of a check, if the new side is one */
+    gboolean twin;       /* another pair has the same back end and model */
     gboolean other_card; /* or another host */
     gboolean interleaved;
     GPtrArray *differences; /* of Difference */

@@ -1,4 +1,4 @@
-#include "reports/regress/history.h"
+#include "reports/pages/naming.h"
 #include "tests/support/simulation.h"
 
 /* "RUN VERDICT CAUSE, SEQUEL;" for each step, with runs counted from 1. */

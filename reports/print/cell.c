@@ -1,0 +1,82 @@
+#include "reports/print/cell.h"
+
+#include <math.h>
+
+Cell cell_text(const char *text)
+{
+    return (Cell){.type = text ? CELL_TEXT : CELL_ABSENT, .text = text};
+}
+
+Cell cell_flag(gboolean flag)
+{
+    return (Cell){.type = CELL_FLAG, .number = flag ? 1 : 0};
+}
+
+Cell cell_integer(int64_t integer)
+{
+    return (Cell){.type = CELL_INTEGER, .number = (double)integer};
+}
+
+Cell cell_quantity(double number, const char *unit)
+{
+    const CellType type = g_strcmp0(unit, "ms") == 0 ? CELL_TIME : CELL_NUMBER;
+    return (Cell){.type = isfinite(number) ? type : CELL_ABSENT, .number = number, .unit = unit};
+}
+
+Cell cell_ratio(double ratio)
+{
+    return (Cell){.type = isfinite(ratio) ? CELL_RATIO : CELL_ABSENT, .number = ratio};
+}
+
+Cell cell_interval(double low, double high)
+{
+    return (Cell){.type = isfinite(low) ? CELL_INTERVAL : CELL_BLANK, .number = low, .upper = high};
+}
+
+static void append_quantity(GString *out, double value, const char *unit)
+{
+    const double size = fabs(value);
+    if (size >= 0.1)
+        g_string_append_printf(out, "%.*f", size >= 1000 ? 0 : size >= 100 ? 1 : size >= 10 ? 2 : 3, value);
+    else
+        g_string_append_printf(out, "%.3g", value);
+    if (unit && *unit)
+        g_string_append_printf(out, " %s", unit);
+}
+
+static void append_time(GString *out, double ms)
+{
+    if (ms >= 1000)
+        append_quantity(out, ms * 1e-3, "s");
+    else if (ms >= 1)
+        append_quantity(out, ms, "ms");
+    else if (ms >= 1e-3)
+        append_quantity(out, ms * 1e3, "µs");
+    else
+        append_quantity(out, ms * 1e6, "ns");
+}
+
+void cell_append_text(GString *out, const Cell *cell)
+{
+    if (cell->text)
+        g_string_append(out, cell->text);
+    else if (cell->type == CELL_FLAG)
+        g_string_append(out, cell->number > 0 ? "yes" : "no");
+    else if (cell->type == CELL_INTEGER)
+        g_string_append_printf(out, "%.0f", cell->number);
+    else if (cell->type == CELL_NUMBER)
+        append_quantity(out, cell->number, cell->unit);
+    else if (cell->type == CELL_TIME)
+        append_time(out, cell->number);
+    else if (cell->type == CELL_RATIO)
+        g_string_append_printf(out, "%.3f", cell->number);
+    else if (cell->type == CELL_INTERVAL)
+        g_string_append_printf(out, cell->upper < 100 ? "%.3f-%.3f" : "%.3g-%.3g", cell->number, cell->upper);
+}
+
+char *cell_to_text(Cell cell)
+{
+    GString *text = g_string_new(NULL);
+    cell_append_text(text, &cell);
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,40 @@
+/* A typed value in a table. Programs get the value, and people get cell_append_text(). */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+typedef enum {
+    CELL_BLANK,  /* does not apply: empty, and no key in JSON */
+    CELL_ABSENT, /* not measured or not known: a dash on paper, null in JSON */
+    CELL_TEXT,
+    CELL_FLAG,
+    CELL_INTEGER,
+    CELL_NUMBER,   /* with `unit`; or with `text`, which then is how it reads */
+    CELL_TIME,     /* in ms, and reads in the unit that suits it */
+    CELL_RATIO,    /* reads with three decimals */
+    CELL_INTERVAL, /* of ratios, from `number` to `upper` */
+    CELL_JSON,     /* `text` is a JSON value, for a record that nests */
+} CellType;
+
+typedef struct {
+    CellType type;
+    gboolean strong;
+    const char *text;
+    const char *unit; /* after the number: "GB/s" */
+    const char *note; /* after the value, in small type: a spread */
+    double number;
+    double upper;
+} Cell;
+
+/* NULL text, and a number that is not finite, give an absent cell. Cells borrow their text. */
+Cell cell_text(const char *text);
+Cell cell_flag(gboolean flag);
+Cell cell_integer(int64_t integer);
+Cell cell_quantity(double number, const char *unit); /* a time if `unit` is "ms"; it may be NULL */
+Cell cell_ratio(double ratio);
+Cell cell_interval(double low, double high);
+
+/* Appends the cell as people read it, not escaped: "611.7 µs", "1.074-1.077". Nothing if it has no value. */
+void cell_append_text(GString *out, const Cell *cell);
+char *cell_to_text(Cell cell);

@@ -1,0 +1,88 @@
+#include "reports/print/page.h"
+
+static void free_block(void *data)
+{
+    Block *block = data;
+    prose_free(block->prose);
+    g_free(block->anchor);
+    g_ptr_array_unref(block->items);
+    table_free(block->table);
+    plot_free(block->plot);
+    g_free(block);
+}
+
+Page *page_new(void)
+{
+    Page *page = g_new0(Page, 1);
+    page->blocks = g_ptr_array_new_with_free_func(free_block);
+    return page;
+}
+
+void page_free(Page *page)
+{
+    g_ptr_array_unref(page->blocks);
+    g_free(page);
+}
+
+Block *page_add(Page *page, BlockType type)
+{
+    Block *block = g_new(Block, 1);
+    *block = (Block){.type = type, .prose = prose_new(), .items = g_ptr_array_new_with_free_func(prose_free)};
+    g_ptr_array_add(page->blocks, block);
+    return block;
+}
+
+Block *page_add_heading(Page *page, HeadingLevel level, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    Block *block = page_add(page, BLOCK_HEADING);
+    block->level = level;
+    prose_add_span(block->prose, SPAN_PLAIN, text);
+    return block;
+}
+
+Prose *page_add_paragraph(Page *page)
+{
+    return page_add(page, BLOCK_PARAGRAPH)->prose;
+}
+
+Table *page_add_table(Page *page, const Column *columns)
+{
+    return page_add(page, BLOCK_TABLE)->table = table_new(columns);
+}
+
+Plot *page_add_plot(Page *page, const char *name)
+{
+    return page_add(page, BLOCK_PLOT)->plot = plot_new(name);
+}
+
+Block *page_add_list(Page *page, const char *lead)
+{
+    if (lead)
+        page_add_heading(page, HEADING_LEAD, "%s", lead);
+    return page_add(page, BLOCK_LIST);
+}
+
+Prose *list_add_item(Block *list)
+{
+    Prose *item = prose_new();
+    g_ptr_array_add(list->items, item);
+    return item;
+}
+
+static gboolean is_empty(const Block *block)
+{
+    return (block->type == BLOCK_PARAGRAPH && !block->prose->len) ||
+           (block->type == BLOCK_LIST && !block->items->len) ||
+           (block->type == BLOCK_TABLE && !table_count_rows(block->table));
+}
+
+gboolean page_shows(const Page *page, guint index)
+{
+    const Block *block = page->blocks->pdata[index];
+    const gboolean leads = block->level == HEADING_LEAD && index + 1 < page->blocks->len;
+    return !is_empty(leads ? page->blocks->pdata[index + 1] : block);
+}

@@ -1,0 +1,48 @@
+/* A page is a list of blocks. It says what to show; only a printer knows a format. */
+#pragma once
+
+#include "reports/print/plot.h"
+#include "reports/print/table.h"
+
+typedef enum { BLOCK_HEADING, BLOCK_PARAGRAPH, BLOCK_LIST, BLOCK_TABLE, BLOCK_PLOT } BlockType;
+
+typedef enum {
+    HEADING_SECTION = 1, /* numbered in the report */
+    HEADING_SUBSECTION,  /* numbered too */
+    HEADING_TOPIC,       /* a device within a section; the top of a command's output */
+    HEADING_LEAD,        /* of the list or table that follows it */
+} HeadingLevel;
+
+typedef enum { TONE_NONE, TONE_GOOD, TONE_DOUBTFUL, TONE_BAD } Tone;
+
+typedef struct {
+    BlockType type;
+    Prose *prose;       /* of a heading or a paragraph */
+    HeadingLevel level; /* of a heading */
+    char *anchor;       /* of a heading, for a SPAN_REFERENCE; may be NULL */
+    Tone tone;          /* of a heading that is a verdict */
+    GPtrArray *items;   /* of a list: Prose */
+    Table *table;
+    Plot *plot;
+} Block;
+
+typedef struct {
+    GPtrArray *blocks;
+} Page;
+
+Page *page_new(void);
+void page_free(Page *page);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Page, page_free)
+
+/* Each appends a block and gives what is to be filled, which the page owns. Printers leave out a list
+ * without items and a table without rows, together with the HEADING_LEAD above it. */
+Block *page_add(Page *page, BlockType type);
+Block *page_add_heading(Page *page, HeadingLevel level, const char *format, ...) G_GNUC_PRINTF(3, 4);
+Prose *page_add_paragraph(Page *page);
+Table *page_add_table(Page *page, const Column *columns);
+Plot *page_add_plot(Page *page, const char *name);
+Block *page_add_list(Page *page, const char *lead); /* `lead` may be NULL */
+Prose *list_add_item(Block *list);
+
+/* Whether a printer shows the block at `index`. */
+gboolean page_shows(const Page *page, guint index);

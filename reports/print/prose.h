@@ -1,0 +1,29 @@
+/* Running text with a little emphasis. A span holds text and never markup, so nothing in it is special. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    SPAN_PLAIN,
+    SPAN_STRONG,
+    SPAN_EMPHASIS,
+    SPAN_CODE,      /* a command or a name, as it is typed */
+    SPAN_REFERENCE, /* the text is the anchor of a heading, and reads as "Section 3" or as a link */
+    SPAN_BREAK,     /* a new line; no text */
+} SpanStyle;
+
+typedef struct {
+    SpanStyle style;
+    char *text;
+} Span;
+
+typedef GArray Prose; /* of Spans */
+
+Prose *prose_new(void);
+void prose_free(void *prose);
+
+void prose_add(Prose *prose, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void prose_add_span(Prose *prose, SpanStyle style, const char *text);
+
+/* The words alone. The caller frees them. */
+char *prose_to_text(const Prose *prose);

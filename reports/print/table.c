@@ -1,0 +1,103 @@
+#include "reports/print/table.h"
+
+static void clear_divider(void *divider)
+{
+    prose_free(((Divider *)divider)->heading);
+}
+
+Table *table_new(const Column *columns)
+{
+    Table *table = g_new(Table, 1);
+    *table = (Table){
+        .columns = g_array_new(FALSE, FALSE, sizeof(Column)),
+        .cells = g_array_new(FALSE, FALSE, sizeof(Cell)),
+        .dividers = g_array_new(FALSE, FALSE, sizeof(Divider)),
+        .caption = prose_new(),
+        .texts = g_string_chunk_new(1024),
+    };
+    g_array_set_clear_func(table->dividers, clear_divider);
+    for (; columns && columns->title; columns++)
+        table_add_column(table, *columns);
+    return table;
+}
+
+void table_free(Table *table)
+{
+    if (!table)
+        return;
+    g_array_unref(table->columns);
+    g_array_unref(table->cells);
+    g_array_unref(table->dividers);
+    prose_free(table->caption);
+    g_string_chunk_free(table->texts);
+    g_free(table);
+}
+
+static const char *keep(Table *table, const char *text)
+{
+    return text ? g_string_chunk_insert(table->texts, text) : NULL;
+}
+
+void table_add_column(Table *table, Column column)
+{
+    column.title = keep(table, column.title);
+    column.group = keep(table, column.group);
+    g_array_append_val(table->columns, column);
+}
+
+void table_add(Table *table, Cell cell)
+{
+    cell.text = keep(table, cell.text);
+    cell.unit = keep(table, cell.unit);
+    cell.note = keep(table, cell.note);
+    g_array_append_val(table->cells, cell);
+}
+
+void table_add_text(Table *table, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    table_add(table, cell_text(text));
+}
+
+Prose *table_divide(Table *table)
+{
+    const Divider divider = {table_count_rows(table), prose_new()};
+    g_array_append_val(table->dividers, divider);
+    return divider.heading;
+}
+
+guint table_count_rows(const Table *table)
+{
+    return table->columns->len ? table->cells->len / table->columns->len : 0;
+}
+
+const Column *table_column(const Table *table, guint column)
+{
+    return &g_array_index(table->columns, Column, column);
+}
+
+const Cell *table_cell(const Table *table, guint row, guint column)
+{
+    return &g_array_index(table->cells, Cell, (gsize)row * table->columns->len + column);
+}
+
+const Prose *table_divider_at(const Table *table, guint row)
+{
+    for (guint i = 0; i < table->dividers->len; i++)
+        if (g_array_index(table->dividers, Divider, i).row == row)
+            return g_array_index(table->dividers, Divider, i).heading;
+    return NULL;
+}
+
+gboolean table_column_is_empty(const Table *table, guint column)
+{
+    for (guint row = 0; row < table_count_rows(table); row++) {
+        const Cell *cell = table_cell(table, row, column);
+        if (cell->text ? *cell->text != '\0' : cell->type != CELL_BLANK)
+            return FALSE;
+    }
+    return TRUE;
+}

@@ -7,8 +7,13 @@
 #include "base/error.h"
 #include "base/text.h"
 
-const char *const kind_names[] = {"c2c", "c2c-inverse", "r2c", "c2r", NULL};
-const char *const precision_names[] = {"half", "single", "double", NULL};
+#define NAME(id, name, ...) name,
+#define TRAITS(id, name, ...) {__VA_ARGS__},
+#define BYTES(id, name, bytes) bytes,
+
+const KindTraits kind_traits[] = {KINDS(TRAITS)};
+const char *const kind_names[] = {KINDS(NAME) NULL};
+const char *const precision_names[] = {PRECISIONS(NAME) NULL};
 const char *const placement_names[] = {"in", "out", NULL};
 
 /* Saturates just past the limit, so that no product of counts can wrap round. */
@@ -119,24 +124,26 @@ char *problem_to_text(const Problem *problem)
 
 gboolean problem_is_real(const Problem *problem)
 {
-    return problem->kind == KIND_R2C || problem->kind == KIND_C2R;
+    return kind_traits[problem->kind].real_input || kind_traits[problem->kind].real_output;
 }
 
 gboolean problem_is_destructive(const Problem *problem)
 {
-    return problem->placement == PLACEMENT_IN || problem->kind == KIND_C2R;
+    return problem->placement == PLACEMENT_IN || kind_traits[problem->kind].overwrites_input;
 }
 
 uint64_t precision_bytes(Precision precision)
 {
-    return UINT64_C(2) << precision;
+    static const uint64_t bytes[] = {PRECISIONS(BYTES)};
+    return bytes[precision];
 }
 
 static Layout layout(const Problem *problem, gboolean real)
 {
     const uint64_t last = problem->shape.n[problem->shape.rank - 1];
-    const uint64_t complex_length = problem_is_real(problem) ? last / 2 + 1 : last;
-    const gboolean padded = real && problem->placement == PLACEMENT_IN;
+    const gboolean halved = kind_traits[problem->kind].real_input != kind_traits[problem->kind].real_output;
+    const uint64_t complex_length = halved ? last / 2 + 1 : last;
+    const gboolean padded = halved && problem->placement == PLACEMENT_IN;
     return (Layout){
         .real = real,
         .rows = shape_points(&problem->shape) / last,
@@ -147,12 +154,12 @@ static Layout layout(const Problem *problem, gboolean real)
 
 Layout problem_input_layout(const Problem *problem)
 {
-    return layout(problem, problem->kind == KIND_R2C);
+    return layout(problem, kind_traits[problem->kind].real_input);
 }
 
 Layout problem_output_layout(const Problem *problem)
 {
-    return layout(problem, problem->kind == KIND_C2R);
+    return layout(problem, kind_traits[problem->kind].real_output);
 }
 
 static uint64_t buffer_bytes(const Problem *problem, Layout side)

@@ -4,11 +4,38 @@
 #include <glib.h>
 #include <stdint.h>
 
-/* Each enum has a NULL-terminated table of its public names, for printing and for text_choose(). */
-typedef enum { KIND_C2C, KIND_C2C_INVERSE, KIND_R2C, KIND_C2R } Kind;
-typedef enum { PRECISION_HALF, PRECISION_SINGLE, PRECISION_DOUBLE } Precision;
+/* A new kind or precision is one row here. Imported runs are sorted by these orders, so never swap two rows.
+ */
+/* clang-format off */
+#define KINDS(X) \
+    X(C2C,         "c2c",         .inverse = FALSE) \
+    X(C2C_INVERSE, "c2c-inverse", .inverse = TRUE) \
+    X(R2C,         "r2c",         .real_input = TRUE) \
+    X(C2R,         "c2r",         .real_output = TRUE, .inverse = TRUE, .overwrites_input = TRUE)
+
+/* With the bytes of one real number. */
+#define PRECISIONS(X) \
+    X(HALF,   "half",   2) \
+    X(SINGLE, "single", 4) \
+    X(DOUBLE, "double", 8)
+/* clang-format on */
+
+#define KIND_ID(id, ...) KIND_##id,
+#define PRECISION_ID(id, ...) PRECISION_##id,
+typedef enum { KINDS(KIND_ID) } Kind;
+typedef enum { PRECISIONS(PRECISION_ID) } Precision;
 typedef enum { PLACEMENT_IN, PLACEMENT_OUT } Placement;
 
+typedef struct {
+    gboolean real_input; /* with only one side real, the other holds n / 2 + 1 elements of each row */
+    gboolean real_output;
+    gboolean inverse;          /* the exponent is positive */
+    gboolean overwrites_input; /* even out of place */
+} KindTraits;
+
+extern const KindTraits kind_traits[]; /* by Kind */
+
+/* Each enum has a NULL-terminated table of its public names, for printing and for text_choose(). */
 extern const char *const kind_names[];
 extern const char *const precision_names[];
 extern const char *const placement_names[];
@@ -52,7 +79,7 @@ uint64_t shape_points(const Shape *shape);
 gboolean problem_check(const Problem *problem, GError **error);
 
 char *problem_to_text(const Problem *problem); /* "r2c 2^20 single out", "c2c 1009 batch 32768 double in" */
-gboolean problem_is_real(const Problem *problem);
+gboolean problem_is_real(const Problem *problem);        /* on either side */
 gboolean problem_is_destructive(const Problem *problem); /* a call may overwrite its input */
 uint64_t precision_bytes(Precision precision);           /* of one real number */
 

@@ -4,39 +4,8 @@
 
 const char *const status_names[] = {"unsupported", "skipped", "ok",    "failed",
                                     "timeout",     "crashed", "wrong", NULL};
-const char *const method_names[] = {"steady", "published", "ladder", "single-call", "unstated", NULL};
-const char *const planner_names[] = {"none", "estimate", "measure", "patient", "exhaustive", NULL};
-const char *const signal_names[] = {"unknown", "random", "paper", NULL};
 const char *const better_names[] = {"neither", "higher", "lower", NULL};
 const char *const note_kind_names[] = {"label", "comment", "exclude", "include", NULL};
-
-const char *const phase_names[] = {
-    [PHASE_CONTEXT] = "context",
-    [PHASE_ALLOCATE] = "allocate",
-    [PHASE_PLAN_FIRST] = "plan_first",
-    [PHASE_PLAN] = "plan",
-    [PHASE_UPLOAD] = "upload",
-    [PHASE_UPLOAD_PINNED] = "upload_pinned",
-    [PHASE_EXECUTE_FIRST] = "execute_first",
-    [PHASE_EXECUTE] = "execute",
-    [PHASE_EXECUTE_COLD] = "execute_cold",
-    [PHASE_DOWNLOAD] = "download",
-    [PHASE_DOWNLOAD_PINNED] = "download_pinned",
-    [PHASE_DESTROY] = "destroy",
-    [PHASE_FREE] = "free",
-    [PHASE_DESTROY_AND_FREE] = "destroy_and_free",
-    [PHASE_PUBLISHED_ALLOCATE] = "published_allocate",
-    [PHASE_PUBLISHED_UPLOAD] = "published_upload",
-    [PHASE_PUBLISHED_CALCULATE] = "published_calculate",
-    [PHASE_PUBLISHED_DOWNLOAD] = "published_download",
-    [PHASE_PUBLISHED_FREE] = "published_free",
-    [PHASE_PUBLISHED_TOTAL] = "published_total",
-    [PHASE_STREAM_PUBLISHED] = "stream_published",
-    [PHASE_STREAM_KEPT] = "stream_kept",
-    [PHASE_STREAM_PINNED] = "stream_pinned",
-    [PHASE_STREAM_OVERLAPPED] = "stream_overlapped",
-    [PHASE_COUNT] = NULL,
-};
 
 Attempt *attempt_new(int launch)
 {
@@ -100,19 +69,6 @@ gboolean case_is_tuned(const Case *item)
     for (guint i = 0; i < item->attempts->len; i++)
         tuned |= facts_number(((const Attempt *)g_ptr_array_index(item->attempts, i))->facts, "tuned") == 1;
     return tuned;
-}
-
-char *case_spec_to_text(const CaseSpec *spec)
-{
-    g_autofree char *problem = problem_to_text(&spec->problem);
-    GString *text = g_string_new(problem);
-    if (spec->threads)
-        g_string_append_printf(text, ", %d thread%s", spec->threads, spec->threads == 1 ? "" : "s");
-    if (spec->planner != PLANNER_NONE)
-        g_string_append_printf(text, ", %s", planner_names[spec->planner]);
-    if (spec->method != METHOD_STEADY && spec->method != METHOD_UNSTATED)
-        g_string_append_printf(text, ", %s", method_names[spec->method]);
-    return g_string_free(text, FALSE);
 }
 
 gboolean status_is_failure(Status status)

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "db/model/facts.h"
-#include "db/model/problem.h"
+#include "db/model/spec.h"
 
 /* A case takes the highest status among its attempts. */
 typedef enum {
@@ -20,54 +20,11 @@ typedef enum {
     STATUS_WRONG,
 } Status;
 
-/* How a case was timed. Times of different methods never stand in for each other. */
-typedef enum {
-    METHOD_STEADY,      /* fftlab's own loop: PHASE_CONTEXT to PHASE_FREE */
-    METHOD_PUBLISHED,   /* the paper's steps, in a fresh process: PHASE_PUBLISHED_* */
-    METHOD_LADDER,      /* a stream of transforms, host memory to host memory: PHASE_STREAM_* */
-    METHOD_SINGLE_CALL, /* imported: one call straight after planning, as gearshifft times it */
-    METHOD_UNSTATED,    /* imported from a file that does not say */
-} Method;
-
-typedef enum {
-    PHASE_CONTEXT, /* once for a worker, and stored with each case that it measures */
-    PHASE_ALLOCATE,
-    PHASE_PLAN_FIRST, /* the worker's first plan of this problem, with any loading and compiling */
-    PHASE_PLAN,
-    PHASE_UPLOAD,
-    PHASE_UPLOAD_PINNED,
-    PHASE_EXECUTE_FIRST,
-    PHASE_EXECUTE,
-    PHASE_EXECUTE_COLD,
-    PHASE_DOWNLOAD,
-    PHASE_DOWNLOAD_PINNED,
-    PHASE_DESTROY,
-    PHASE_FREE,
-    PHASE_DESTROY_AND_FREE, /* from a source that does not time them apart */
-    PHASE_PUBLISHED_ALLOCATE,
-    PHASE_PUBLISHED_UPLOAD,
-    PHASE_PUBLISHED_CALCULATE,
-    PHASE_PUBLISHED_DOWNLOAD,
-    PHASE_PUBLISHED_FREE,
-    PHASE_PUBLISHED_TOTAL,
-    PHASE_STREAM_PUBLISHED, /* the ladder's rungs, each per transform */
-    PHASE_STREAM_KEPT,
-    PHASE_STREAM_PINNED,
-    PHASE_STREAM_OVERLAPPED,
-    PHASE_COUNT,
-} Phase;
-
-typedef enum { PLANNER_NONE, PLANNER_ESTIMATE, PLANNER_MEASURE, PLANNER_PATIENT, PLANNER_EXHAUSTIVE } Planner;
-typedef enum { SIGNAL_UNKNOWN, SIGNAL_RANDOM, SIGNAL_PAPER } Signal;
 typedef enum { BETTER_NEITHER, BETTER_HIGHER, BETTER_LOWER } Better;
 typedef enum { NOTE_LABEL, NOTE_COMMENT, NOTE_EXCLUDE, NOTE_INCLUDE } NoteKind;
 
 /* NULL-terminated, in the order of each enum. */
 extern const char *const status_names[];
-extern const char *const method_names[];
-extern const char *const phase_names[];
-extern const char *const planner_names[];
-extern const char *const signal_names[];
 extern const char *const better_names[];
 extern const char *const note_kind_names[];
 
@@ -86,15 +43,6 @@ typedef struct {
     GArray *spectrum;                /* of SpectrumPoint, the highest of each stretch of bins; may be empty */
     Facts *facts;
 } Attempt;
-
-/* What to measure on a target. */
-typedef struct {
-    Problem problem;
-    Method method;
-    Signal signal;
-    Planner planner; /* PLANNER_NONE where the library has no such choice */
-    int threads;     /* 0 likewise */
-} CaseSpec;
 
 typedef struct {
     CaseSpec spec;
@@ -154,10 +102,9 @@ void attempt_add_sample(Attempt *attempt, Phase phase, double time_ms);
 
 Case *case_new(const CaseSpec *spec);
 void case_free(Case *item);
-Status case_status(const Case *item);          /* the worst of its attempts; unsupported if it has none */
-gboolean case_is_tuned(const Case *item);      /* some launch executed a plan that `fftlab tune` saved */
-char *case_spec_to_text(const CaseSpec *spec); /* "r2c 2^20 single out, 2 threads, estimate" */
-gboolean status_is_failure(Status status);     /* neither ok, unsupported nor skipped */
+Status case_status(const Case *item);      /* the worst of its attempts; unsupported if it has none */
+gboolean case_is_tuned(const Case *item);  /* some launch executed a plan that `fftlab tune` saved */
+gboolean status_is_failure(Status status); /* neither ok, unsupported nor skipped */
 
 Reading *reading_new(const char *probe, const char *name, double x, double value, const char *unit,
                      Better better); /* ok, in launch 1 */

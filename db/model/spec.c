@@ -1,0 +1,180 @@
+#include "db/model/spec.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+const char *const planner_names[] = {"none", "estimate", "measure", "patient", "exhaustive", NULL};
+const char *const signal_names[] = {"unknown", "random", "paper", NULL};
+static const char *const measured_methods[] = {"steady", "published", "ladder", NULL};
+
+static gboolean parse_shape(const char *text, void *shape, GError **error)
+{
+    return shape_parse(text, shape, error);
+}
+
+static char *print_shape(const void *shape)
+{
+    return shape_to_text(shape);
+}
+
+#define AT(member) offsetof(CaseSpec, member), sizeof(((CaseSpec *)NULL)->member)
+
+/* clang-format off */
+const CaseField case_fields[] = {
+    [CASE_KIND] = {"kind", AT(problem.kind), TYPE_CHOICE, .words = kind_names,
+                   .key = "kind", .choices = kind_names, .usual = "c2c"},
+    [CASE_SHAPE] = {"shape", AT(problem.shape), TYPE_TEXT, .parse = parse_shape, .print = print_shape,
+                    .key = "size", .help = "Sizes: 1024, 2^20..2^27, 64x32x32, 'primes 100..200'"},
+    [CASE_BATCH] = {"batch", AT(problem.batch), TYPE_COUNT, .most = PROBLEM_MAX_POINTS,
+                    .key = "batch", .usual = "1", .help = "Transforms in a call, or bytes to fill: 16, 128MiB"},
+    [CASE_PRECISION] = {"precision", AT(problem.precision), TYPE_CHOICE, .words = precision_names,
+                        .key = "precision", .choices = precision_names, .usual = "single"},
+    [CASE_PLACEMENT] = {"placement", AT(problem.placement), TYPE_CHOICE, .words = placement_names,
+                        .key = "placement", .choices = placement_names, .usual = "out"},
+    [CASE_THREADS] = {"threads", AT(threads), TYPE_COUNT, .optional = TRUE, .most = G_MAXINT,
+                      .key = "threads", .usual = "1", .help = "A CPU library's threads: counts, or all"},
+    [CASE_METHOD] = {"method", AT(method), TYPE_CHOICE, .words = method_names,
+                     .key = "method", .choices = measured_methods, .usual = "steady", .help = "The timing"},
+    [CASE_PLANNER] = {"planner", AT(planner), TYPE_CHOICE, .optional = TRUE, .words = planner_names,
+                      .key = "planner", .choices = planner_names + 1, .usual = "estimate", .help = "FFTW's"},
+    [CASE_SIGNAL] = {"signal", AT(signal), TYPE_CHOICE, .optional = TRUE, .words = signal_names,
+                     .key = "signal", .choices = signal_names + 1, .usual = "random", .help = "The input"},
+};
+/* clang-format on */
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+static const void *value_in(const CaseSpec *spec, const CaseField *field)
+{
+    return (const char *)spec + field->offset;
+}
+
+static void *place_in(CaseSpec *spec, const CaseField *field)
+{
+    return (char *)spec + field->offset;
+}
+
+gboolean case_field_is_added(const CaseField *field)
+{
+    return field - case_fields >= CASE_FIRST_ADDED;
+}
+
+uint64_t case_field_number(const CaseField *field, const CaseSpec *spec)
+{
+    const void *value = value_in(spec, field);
+    return field->size == sizeof(uint64_t) ? *(const uint64_t *)value : *(const unsigned *)value;
+}
+
+void case_field_set_number(const CaseField *field, CaseSpec *spec, uint64_t number)
+{
+    if (field->size == sizeof(uint64_t))
+        *(uint64_t *)place_in(spec, field) = number;
+    else
+        *(unsigned *)place_in(spec, field) = (unsigned)number;
+}
+
+void case_field_copy(const CaseField *field, CaseSpec *to, const CaseSpec *from)
+{
+    memcpy(place_in(to, field), value_in(from, field), field->size);
+}
+
+char *case_field_text(const CaseField *field, const CaseSpec *spec)
+{
+    if (field->type == TYPE_TEXT)
+        return field->print(value_in(spec, field));
+    const uint64_t number = case_field_number(field, spec);
+    if (field->optional && number == 0)
+        return NULL;
+    return field->type == TYPE_CHOICE ? g_strdup(field->words[number]) : g_strdup_printf("%" PRIu64, number);
+}
+
+static gboolean parse_number(const CaseField *field, const char *text, uint64_t *number, GError **error)
+{
+    if (field->type == TYPE_CHOICE) {
+        char what[40] = "a ";
+        g_strlcat(what, field->name, sizeof what);
+        const int index = text_choose(text, field->words, what, error);
+        *number = (uint64_t)index;
+        return index >= 0;
+    }
+    if (field->optional && strcmp(text, "0") == 0)
+        return TRUE;
+    return count_parse(text, number, error) &&
+           (*number <= field->most ||
+            error_set(error, ERROR_INPUT, "%" PRIu64 " is past the limit of %" PRIu64, *number, field->most));
+}
+
+gboolean case_field_parse(const CaseField *field, const char *text, CaseSpec *spec, GError **error)
+{
+    memset(place_in(spec, field), 0, field->size);
+    text = text ? text : "";
+    if (field->optional && !*text)
+        return TRUE;
+    if (field->type == TYPE_TEXT)
+        return field->parse(text, place_in(spec, field), error);
+    uint64_t number = 0;
+    if (!parse_number(field, text, &number, error))
+        return FALSE;
+    case_field_set_number(field, spec, number);
+    return TRUE;
+}
+
+static int compare_shapes(const Shape *a, const Shape *b)
+{
+    int order = a->rank != b->rank ? ORDER(a->rank, b->rank) : ORDER(shape_points(a), shape_points(b));
+    for (int axis = 0; !order && axis < a->rank; axis++)
+        order = ORDER(a->n[axis], b->n[axis]);
+    return order;
+}
+
+int case_field_compare(const CaseField *field, const CaseSpec *a, const CaseSpec *b)
+{
+    if (field->type != TYPE_TEXT)
+        return ORDER(case_field_number(field, a), case_field_number(field, b));
+    if (field == &case_fields[CASE_SHAPE])
+        return compare_shapes(&a->problem.shape, &b->problem.shape);
+    g_autofree char *left = case_field_text(field, a);
+    g_autofree char *right = case_field_text(field, b);
+    return g_strcmp0(left, right);
+}
+
+int case_spec_compare(const CaseSpec *a, const CaseSpec *b)
+{
+    int order = ORDER(a->method, b->method);
+    for (int id = 0; !order && id < CASE_FIELD_COUNT; id++)
+        if (id != CASE_SHAPE && id != CASE_BATCH && !case_fields[id].incidental)
+            order = case_field_compare(&case_fields[id], a, b);
+    order = order ? order : compare_shapes(&a->problem.shape, &b->problem.shape);
+    return order ? order : ORDER(a->problem.batch, b->problem.batch);
+}
+
+char *case_spec_variant(const CaseSpec *spec)
+{
+    GString *variant = g_string_new(NULL);
+    for (EACH_CASE_FIELD(field)) {
+        g_autofree char *text =
+            case_field_is_added(field) && !field->incidental ? case_field_text(field, spec) : NULL;
+        if (text)
+            g_string_append_printf(variant, "%s%s %s", variant->len ? ", " : "", field->name, text);
+    }
+    return g_string_free(variant, variant->len == 0);
+}
+
+char *case_spec_to_text(const CaseSpec *spec)
+{
+    g_autofree char *problem = problem_to_text(&spec->problem);
+    g_autofree char *variant = case_spec_variant(spec);
+    GString *text = g_string_new(problem);
+    if (variant)
+        g_string_append_printf(text, ", %s", variant);
+    if (spec->threads)
+        g_string_append_printf(text, ", %d thread%s", spec->threads, spec->threads == 1 ? "" : "s");
+    if (spec->planner != PLANNER_NONE)
+        g_string_append_printf(text, ", %s", planner_names[spec->planner]);
+    if (spec->method != METHOD_STEADY && spec->method != METHOD_UNSTATED)
+        g_string_append_printf(text, ", %s", method_names[spec->method]);
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,100 @@
+/* A spec says what to measure on a target. Its fields are listed once, in case_fields, and the keys of
+ * suites, JSON, CSV, the archive's columns and a case's identity follow from that table. docs/archive.md has
+ * the steps to add one. */
+#pragma once
+
+#include <stddef.h>
+
+#include "db/model/phase.h"
+#include "db/model/problem.h"
+
+typedef enum { PLANNER_NONE, PLANNER_ESTIMATE, PLANNER_MEASURE, PLANNER_PATIENT, PLANNER_EXHAUSTIVE } Planner;
+typedef enum { SIGNAL_UNKNOWN, SIGNAL_RANDOM, SIGNAL_PAPER } Signal;
+
+extern const char *const planner_names[]; /* NULL-terminated, in the order of each enum */
+extern const char *const signal_names[];
+
+/* A plain value. Start from {0}, in which every optional field is absent. */
+typedef struct {
+    Problem problem;
+    Method method;
+    Signal signal;
+    Planner planner; /* PLANNER_NONE where the library has no such choice */
+    int threads;     /* 0 likewise */
+} CaseSpec;
+
+/* In the order of the columns of the samples format. */
+typedef enum {
+    CASE_KIND,
+    CASE_SHAPE,
+    CASE_BATCH,
+    CASE_PRECISION,
+    CASE_PLACEMENT,
+    CASE_THREADS,
+    CASE_METHOD,
+    CASE_PLANNER,
+    CASE_SIGNAL,
+    /* Add fields here. */
+    CASE_FIELD_COUNT,
+} CaseFieldId;
+
+/* Fields from this one on came after the first release. Each is optional, and while absent it is left out of
+ * JSON, keys, names and digests. Its column comes after the released columns of a view or a CSV file. */
+enum { CASE_FIRST_ADDED = CASE_SIGNAL + 1 };
+
+typedef enum {
+    TYPE_CHOICE, /* an enum, named by `words` */
+    TYPE_COUNT,  /* an int or uint64_t up to `most`, and the only type that is a number in JSON and SQL */
+    TYPE_TEXT,   /* any other value, with one canonical text */
+} CaseFieldType;
+
+typedef struct {
+    const char *name; /* in JSON, CSV and SQL */
+    size_t offset, size;
+    CaseFieldType type;
+    gboolean optional;   /* its zero value means absent: NULL in SQL, and empty in CSV */
+    gboolean incidental; /* no part of the identity: specs that differ only here are the same case */
+
+    const char *const *words;
+    uint64_t most;
+    gboolean (*parse)(const char *text, void *value, GError **error); /* of TYPE_TEXT */
+    char *(*print)(const void *value);                                /* NULL for an absent value */
+
+    /* In suites and flags. */
+    const char *key;            /* NULL if it has none of its own */
+    const char *const *choices; /* those of `words` that can be asked for */
+    const char *usual;          /* the default, or NULL */
+    const char *help;           /* without the choices and the default; NULL if those say it all */
+} CaseField;
+
+extern const CaseField case_fields[CASE_FIELD_COUNT];
+
+/* for (EACH_CASE_FIELD(field)) ... */
+#define EACH_CASE_FIELD(field)                                                                               \
+    const CaseField *field = case_fields;                                                                    \
+    (field) < case_fields + CASE_FIELD_COUNT;                                                                \
+    (field)++
+
+gboolean case_field_is_added(const CaseField *field);
+
+/* The canonical text, or NULL where the field is absent. */
+char *case_field_text(const CaseField *field, const CaseSpec *spec);
+
+/* Sets the field from text, in which NULL or "" is absent. Errors are ERROR_INPUT, and quote the text but do
+ * not name the field. A spec whose fields are all set still needs problem_check(). */
+gboolean case_field_parse(const CaseField *field, const char *text, CaseSpec *spec, GError **error);
+
+/* A count, or the index of a choice. */
+uint64_t case_field_number(const CaseField *field, const CaseSpec *spec);
+void case_field_set_number(const CaseField *field, CaseSpec *spec, uint64_t number);
+
+void case_field_copy(const CaseField *field, CaseSpec *to, const CaseSpec *from);
+int case_field_compare(const CaseField *field, const CaseSpec *a, const CaseSpec *b);
+
+/* The order in which to show cases: like ones together, by size. It is 0 just where case_key() is equal. */
+int case_spec_compare(const CaseSpec *a, const CaseSpec *b);
+
+/* The added fields that are present, as "name value, name value", or NULL if there are none. */
+char *case_spec_variant(const CaseSpec *spec);
+
+char *case_spec_to_text(const CaseSpec *spec); /* "r2c 2^20 single out, 2 threads, estimate" */

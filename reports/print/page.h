@@ -4,7 +4,7 @@
 #include "reports/print/plot.h"
 #include "reports/print/table.h"
 
-typedef enum { BLOCK_HEADING, BLOCK_PARAGRAPH, BLOCK_LIST, BLOCK_TABLE, BLOCK_PLOT } BlockType;
+typedef enum { BLOCK_HEADING, BLOCK_PARAGRAPH, BLOCK_CODE, BLOCK_LIST, BLOCK_TABLE, BLOCK_PLOT } BlockType;
 
 typedef enum {
     HEADING_SECTION = 1, /* numbered in the report */
@@ -17,7 +17,7 @@ typedef enum { TONE_NONE, TONE_GOOD, TONE_DOUBTFUL, TONE_BAD } Tone;
 
 typedef struct {
     BlockType type;
-    Prose *prose;       /* of a heading or a paragraph */
+    Prose *prose;       /* of a heading or a paragraph, or the lines of code */
     HeadingLevel level; /* of a heading */
     char *anchor;       /* of a heading, for a SPAN_REFERENCE; may be NULL */
     Tone tone;          /* of a heading that is a verdict */

@@ -10,8 +10,16 @@ typedef struct {
     const char *folder; /* where a printer may put the files of figures; NULL leaves figures out */
 } Destination;
 
+/* Which page of a result a printer takes. */
+typedef enum {
+    FOR_PEOPLE,
+    FOR_PROGRAMS, /* tables of records */
+    FOR_CI,       /* a table of tests */
+} Audience;
+
 typedef struct {
     const char *name; /* as --format has it */
+    Audience audience;
     gboolean (*print)(const Page *page, const Destination *destination, GError **error);
 } Printer;
 

@@ -33,13 +33,13 @@ CORE_LIBS  := $(call package_libs,glib-2.0 jansson gsl sqlite3) -lcsv -lxxhash -
 
 # Everything that needs no FFT or GPU library. The command, the workers and the tests take what they use.
 CORE_SOURCES := $(wildcard base/*.c db/*.c db/*/*.c reports/*/*.c bench/suite/*.c bench/sweep/*.c collectors/*.c) \
-                $(addprefix bench/worker/,protocol.c needs.c reference.c parallel.c)
+                $(addprefix bench/worker/,protocol.c abilities.c shipped.c needs.c reference.c parallel.c)
 CORE         := $(BUILD)/libcore.a
 CLI_SOURCES  := $(wildcard cli/*.c)
 
 # The files under mk/ add to these.
 PROGRAMS  := $(FFTLAB) $(SHARE)/configs $(SHARE)/templates
-GENERATED := $(GEN)/commands.inc $(GEN)/migrations.inc
+GENERATED := $(GEN)/commands.inc $(GEN)/migrations.inc $(GEN)/workers.inc
 UNBUILT   := # sources whose optional dependency is missing
 
 $(FFTLAB): $(call objects,$(CLI_SOURCES)) $(CORE)
@@ -66,10 +66,16 @@ update = { mkdir -p $(@D) && cat >$@.new && if cmp -s $@.new $@; then rm $@.new;
 $(GEN)/commands.inc: FORCE
 	@echo '$(patsubst cli/cmd_%.c,COMMAND(%),$(sort $(wildcard cli/cmd_*.c)))' | $(update)
 
-# Each migration as a C string, followed by a comma.
+# The file $$file as a C string.
+c_string = sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' $$file
+
 $(GEN)/migrations.inc: FORCE
-	@for file in $(sort $(wildcard db/migrations/*.sql)); do \
-	    sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' $$file; echo ,; done | $(update)
+	@for file in $(sort $(wildcard db/migrations/*.sql)); do $(c_string); echo ,; done | $(update)
+
+# The name and the declaration of each worker.
+$(GEN)/workers.inc: FORCE
+	@for file in $(sort $(wildcard bench/*/*/*.json)); do \
+	    echo "{\"$$(basename $$file .json)\","; $(c_string); echo '},'; done | $(update)
 
 # A source tarball has no history, and carries its commit in the file COMMIT.
 COMMIT = $(shell if [ -e .git ]; then git describe --always --dirty --abbrev=12; else cat COMMIT; fi 2>/dev/null)

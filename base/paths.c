@@ -11,14 +11,24 @@ static char *prefix(void)
     return g_str_has_suffix(folder, "/libexec/fftlab") ? g_path_get_dirname(above) : g_steal_pointer(&above);
 }
 
+static char *users_worker(const char *name)
+{
+    const char *folder = g_getenv("FFTLAB_WORKERS");
+    g_autofree char *path = folder && *folder ? g_build_filename(folder, name, NULL) : NULL;
+    return path && g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
+}
+
+bool paths_worker_is_users(const char *name)
+{
+    g_autofree char *path = users_worker(name);
+    return path != NULL;
+}
+
 char *paths_worker(const char *name)
 {
-    const char *first = g_getenv("FFTLAB_WORKERS");
-    if (first && *first) {
-        g_autofree char *path = g_build_filename(first, name, NULL);
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
-            return g_steal_pointer(&path);
-    }
+    char *users = users_worker(name);
+    if (users)
+        return users;
     g_autofree char *root = prefix();
     return g_build_filename(root, "libexec", "fftlab", name, NULL);
 }

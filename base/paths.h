@@ -8,9 +8,12 @@
  */
 #pragma once
 
+#include <stdbool.h>
+
 /* The path of a worker such as "fftw", whether or not it was built. FFTLAB_WORKERS names a folder that is
  * searched first. Free with g_free. */
 char *paths_worker(const char *name);
+bool paths_worker_is_users(const char *name); /* it is found in FFTLAB_WORKERS */
 
 /* The path of `relative` under share/fftlab, such as "configs/paper.ini". Free with g_free. */
 char *paths_data(const char *relative);

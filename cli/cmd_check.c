@@ -253,10 +253,9 @@ static Outcome run(const Invocation *invocation, GError **error)
     g_autoptr(Suite) suite = invocation->argument_count
                                  ? suite_load(invocation->arguments, NULL, &flags, error)
                                  : repeat_suite(baseline.last, error);
-    g_autoptr(Sweep) first = suite && require_common_case(baseline.last, suite, error)
-                                 ? series_plan(series, suite, invocation, error)
-                                 : NULL;
-    if (!first || !require_devices(baseline.last, suite, sweep_runs(first)->pdata[0], error))
+    g_autoptr(Sweep) first = suite ? series_plan(series, suite, invocation, error) : NULL;
+    if (!first || !require_common_case(baseline.last, suite, error) ||
+        !require_devices(baseline.last, suite, sweep_runs(first)->pdata[0], error))
         return OUTCOME_ERROR;
     g_autoptr(Archive) archive = archive_open(invocation->db_path, ARCHIVE_WRITE, error);
     g_autoptr(Comparison) comparison = archive ? measure(archive, &baseline, series, suite,

@@ -1,8 +1,8 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "bench/suite/keys.h"
 #include "bench/sweep/survey.h"
+#include "bench/worker/shipped.h"
 #include "cli/command.h"
 #include "collectors/host.h"
 #include "db/model/catalog.h"
@@ -33,7 +33,8 @@ static void print_facts(const Facts *facts)
 static void print_backend(const char *backend)
 {
     g_autoptr(GError) absence = NULL;
-    g_autoptr(GPtrArray) targets = survey_targets(backend, NULL, &absence);
+    Abilities abilities;
+    g_autoptr(GPtrArray) targets = survey_targets(backend, NULL, &abilities, &absence);
     if (!targets)
         printf("\n%s is absent: %s\n", backend, absence->message);
     for (guint i = 0; targets && i < targets->len; i++) {
@@ -55,7 +56,7 @@ static Outcome run(G_GNUC_UNUSED const Invocation *invocation, G_GNUC_UNUSED GEr
     host_collect(host);
     printf("Host: %s\n", g_get_host_name());
     print_facts(host);
-    for (const char *const *backend = backend_names; *backend; backend++)
+    for (const char *const *backend = shipped_backends(); *backend; backend++)
         print_backend(*backend);
     return OUTCOME_DONE;
 }

@@ -3,21 +3,11 @@
 #include "base/text.h"
 #include "bench/sweep/survey.h"
 #include "bench/sweep/sweep.h"
+#include "bench/worker/shipped.h"
 #include "cli/command.h"
 #include "reports/pages/readings.h"
 
 static const char *const probe_names[] = {"multiprocessor", "texture", "vector", "sycl", NULL};
-
-/* What each of those asks of the workers. cuFFT's worker gives the copy that DRAM's plateau is held against.
- */
-static const struct {
-    const char *probe, *backend, *request;
-} requests[] = {
-    {"multiprocessor", "probe-cuda", "arithmetic"}, {"multiprocessor", "probe-cuda", "bandwidth"},
-    {"multiprocessor", "probe-cuda", "rounding"},   {"multiprocessor", "cufft", "ceiling"},
-    {"texture", "probe-cuda", "texture"},           {"texture", "probe-cuda", "twiddle"},
-    {"vector", "probe-opencl", "vector"},           {"sycl", "probe-sycl", "sycl"},
-};
 
 static SuiteFlags flags;
 static char *label;
@@ -33,9 +23,11 @@ static gboolean add_probes(Suite *suite, const char *const *names, GError **erro
         const int choice = text_choose(*names, probe_names, "a probe", error);
         if (choice < 0)
             return FALSE;
-        for (size_t i = 0; i < G_N_ELEMENTS(requests); i++)
-            if (g_str_equal(requests[i].probe, probe_names[choice]))
-                suite_add_probe(suite, requests[i].backend, requests[i].request);
+        for (const Shipped *worker = shipped_workers(); worker->name; worker++) {
+            const json_t *requests = json_object_get(worker->probes, probe_names[choice]);
+            for (size_t i = 0; i < json_array_size(requests); i++)
+                suite_add_probe(suite, worker->name, json_string_value(json_array_get(requests, i)));
+        }
     }
     return TRUE;
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "bench/suite/suite.h"
 #include "bench/sweep/tune.h"
+#include "bench/worker/shipped.h"
 
 static SuiteFlags flags;
 static double limit_s = 600;
@@ -10,6 +11,8 @@ static double limit_s = 600;
 static const GOptionEntry options[] = {
     SUITE_PROBLEM_OPTIONS(flags){"limit", 0, 0, G_OPTION_ARG_DOUBLE, &limit_s,
                                  "The most time to spend on one plan (600)", "SECONDS"},
+    {"backend", 0, 0, G_OPTION_ARG_STRING_ARRAY, &flags.texts[KEY_BACKEND],
+     "Libraries to tune (all that can be)", "LIST"},
     {0},
 };
 
@@ -19,11 +22,16 @@ static Outcome run(const Invocation *invocation, GError **error)
         error_set(error, ERROR_INPUT, "--limit must be above 0 and at most 1000000 seconds");
         return OUTCOME_ERROR;
     }
+    g_autoptr(GPtrArray) tunable = g_ptr_array_new_with_free_func(g_free);
+    for (const char *const *name = shipped_backends(); *name; name++)
+        if (shipped_presume(*name).tunes)
+            g_ptr_array_add(tunable, g_strdup(*name));
+    g_ptr_array_add(tunable, NULL);
+
     /* A plan depends on neither the signal nor the method. */
-    char *backend[] = {"fftw", NULL}, *signal[] = {"random", NULL}, *method[] = {"steady", NULL},
-         *planner[] = {"measure", NULL};
+    char *signal[] = {"random", NULL}, *method[] = {"steady", NULL}, *planner[] = {"measure", NULL};
     SuiteFlags fixed = flags;
-    fixed.texts[KEY_BACKEND] = backend;
+    fixed.texts[KEY_BACKEND] = flags.texts[KEY_BACKEND] ? flags.texts[KEY_BACKEND] : (char **)tunable->pdata;
     fixed.texts[KEY_SIGNAL] = signal;
     fixed.texts[KEY_METHOD] = method;
     fixed.texts[KEY_PLANNER] = flags.texts[KEY_PLANNER] ? flags.texts[KEY_PLANNER] : planner;
@@ -31,21 +39,10 @@ static Outcome run(const Invocation *invocation, GError **error)
     if (!suite)
         return OUTCOME_ERROR;
 
-    GArray *specs = ((const SuitePart *)g_ptr_array_index(suite->parts, 0))->specs;
-    for (guint i = specs->len; i-- > 0;) {
-        const CaseSpec *spec = &g_array_index(specs, CaseSpec, i);
-        if (spec->planner == PLANNER_ESTIMATE || spec->problem.precision == PRECISION_HALF)
-            g_array_remove_index(specs, i);
-    }
-    if (specs->len == 0) {
-        error_set(error, ERROR_INPUT,
-                  "nothing to tune: that needs single or double precision, and --planner measure, patient or "
-                  "exhaustive");
-        return OUTCOME_ERROR;
-    }
     gboolean failed = FALSE;
-    if (!tune_cases(specs, limit_s, &failed, error))
-        return OUTCOME_ERROR;
+    for (guint i = 0; i < suite->parts->len; i++)
+        if (!tune_part(g_ptr_array_index(suite->parts, i), limit_s, &failed, error))
+            return OUTCOME_ERROR;
     return failed ? OUTCOME_FINDING : OUTCOME_DONE;
 }
 

@@ -15,7 +15,7 @@ VKFFT_CUDA   := $(call objects,bench/backends/vkfft/cuda.c)
 # VkFFT's host code only writes kernels and queues them, and is slow to optimise.
 $(VKFFT_OPENCL) $(VKFFT_CUDA): private COMPILE += -O0 -fno-sanitize=all
 
-VKFFT_SHARED := $(call objects,$(filter-out %/protocol.c,$(wildcard bench/worker/*.c))) $(CORE)
+VKFFT_SHARED := $(call objects,$(filter-out $(CORE_SOURCES),$(wildcard bench/worker/*.c))) $(CORE)
 
 $(LIBEXEC)/vkfft-opencl: $(VKFFT_OPENCL) $(call objects,$(wildcard bench/runtimes/opencl/*.c) collectors/cuda/nvml.c) \
                          $(OPENCL_COLLECTOR) $(VKFFT_SHARED)

@@ -8,14 +8,13 @@
 #include "base/text.h"
 #include "bench/suite/ini.h"
 #include "bench/suite/series.h"
+#include "bench/worker/shipped.h"
 #include "collectors/host.h"
 
 enum { MOST_THREADS = 4096, MOST_LAUNCHES = 1000 };
 
 /* Over a week in seconds, and a quarter of an hour in milliseconds. */
 static const double most_amount = 1e6;
-
-const char *const backend_names[] = {"fftw", "cufft", "vkfft-cuda", "vkfft-opencl", NULL};
 
 /* Appends the values that one item of a list stands for. */
 typedef gboolean (*Reader)(const char *item, GArray *values, GError **error);
@@ -156,8 +155,8 @@ static gboolean read_backend(const char *item, GArray *values, GError **error)
     g_autofree char *path = paths_worker(item);
     if (!strchr(item, '/') && g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return read_word(item, values, error);
-    const int index = text_choose(item, backend_names, "a back end", error);
-    return index >= 0 && read_word(backend_names[index], values, error);
+    const int index = text_choose(item, shipped_backends(), "a back end", error);
+    return index >= 0 && read_word(shipped_backends()[index], values, error);
 }
 
 static gboolean read_number(const char *item, double least, double most, gboolean whole, const char *wanted,
@@ -257,6 +256,10 @@ void section_read_defaults(Section *section)
 {
     for (Key key = 0; key < KEY_COUNT; key++)
         section->values[key] = rows[key].usual ? key_read(key, rows[key].usual, NULL) : NULL;
+    section->values[KEY_BACKEND] = g_array_new(FALSE, FALSE, sizeof(Value));
+    for (const Shipped *worker = shipped_workers(); worker->name; worker++)
+        if (worker->by_default)
+            read_word(worker->name, section->values[KEY_BACKEND], NULL);
 }
 
 /* NULL where the flag was not given. Repeating a flag adds to a list, and replaces a single value. */

@@ -18,7 +18,7 @@
     X(f, THREADS, "threads", "LIST", read_threads, "1", "FFTW's threads: counts, or all (1)") \
     X(f, PLANNER, "planner", "LIST", read_planner, "estimate", "FFTW's: estimate, measure, patient, exhaustive")
 #define METHOD_KEYS(X, f) \
-    X(f, BACKEND, "backend", "LIST", read_backend, "fftw,cufft", "fftw, cufft, vkfft-cuda, vkfft-opencl (fftw,cufft)") \
+    X(f, BACKEND, "backend", "LIST", read_backend, NULL, "Libraries, as 'fftlab devices' lists them") \
     X(f, SIGNAL, "signal", "LIST", read_signal, "random", "The input: random, paper (random)") \
     X(f, METHOD, "method", "LIST", read_method, "steady", "steady, and for cuFFT published, ladder (steady)")
 #define RUN_KEYS(X, f) \
@@ -85,8 +85,7 @@ typedef struct {
 void section_clear(Section *section);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Section, section_clear)
 
-extern const char *const key_names[];     /* NULL-terminated, by Key */
-extern const char *const backend_names[]; /* those that come with fftlab */
+extern const char *const key_names[]; /* NULL-terminated, by Key */
 
 gboolean key_is_run_wide(Key key); /* it holds for the whole run, not for one section */
 GArray *key_read(Key key, const char *text, GError **error);

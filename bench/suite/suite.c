@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "bench/suite/series.h"
 #include "bench/suite/source.h"
+#include "bench/worker/shipped.h"
 
 /* Duplicates count here, so that a file of them cannot take long to refuse. */
 static const double most_combinations = 10.0 * SERIES_LIMIT;
@@ -40,12 +41,50 @@ static SuitePart *part_for(Suite *suite, const char *backend, const char *device
     return part;
 }
 
-void suite_add_case(Suite *suite, const char *backend, const char *device, const CaseSpec *spec)
+static void part_add_case(SuitePart *part, const CaseSpec *spec)
 {
-    SuitePart *part = part_for(suite, backend, device);
     g_autofree char *text = case_spec_to_text(spec);
     if (g_hash_table_add(part->known, g_strdup_printf("%s %d", text, spec->signal)))
         g_array_append_vals(part->specs, spec, 1);
+}
+
+void suite_add_case(Suite *suite, const char *backend, const char *device, const CaseSpec *spec)
+{
+    part_add_case(part_for(suite, backend, device), spec);
+}
+
+static gboolean part_has_work(const SuitePart *part)
+{
+    return part->specs->len > 0 || part->probes->len > 0;
+}
+
+gboolean suite_fit_part(SuitePart *part, const Abilities *abilities)
+{
+    if (part->unfitted) {
+        g_autoptr(GArray) asked = part->specs;
+        part->specs = g_array_new(FALSE, FALSE, sizeof(CaseSpec));
+        part->unfitted = FALSE;
+        g_hash_table_remove_all(part->known);
+        for (guint i = 0; i < asked->len; i++)
+            if (abilities_fit(abilities, &g_array_index(asked, CaseSpec, i)))
+                part_add_case(part, &g_array_index(asked, CaseSpec, i));
+    }
+    return part_has_work(part);
+}
+
+gboolean suite_check_fitted(const Suite *suite, GError **error)
+{
+    for (guint i = 0; i < suite->parts->len; i++)
+        if (part_has_work(g_ptr_array_index(suite->parts, i)))
+            return TRUE;
+    g_autoptr(GString) able = g_string_new(NULL);
+    for (const char *const *name = shipped_backends(); *name; name++)
+        if (shipped_presume(*name).methods & ~(1U << METHOD_STEADY))
+            g_string_append_printf(able, "%s%s", able->len ? " or " : "", *name);
+    return error_set(error, ERROR_INPUT,
+                     "that leaves no case: the methods published and ladder need the back end %s, "
+                     "and published a size of one dimension",
+                     able->str);
 }
 
 void suite_add_probe(Suite *suite, const char *backend, const char *probe)
@@ -149,23 +188,17 @@ static gboolean backend_takes(const Expansion *expansion, const Block *block, co
     return !own || has_word(own, backend) || !g_hash_table_contains(expansion->named, backend);
 }
 
-/* Drops from a spec what its back end or method has no use for. FALSE if the two do not go together. */
-static gboolean fit_spec(const char *backend, CaseSpec *spec)
+/* Sets in a spec what its method and problem decide. FALSE if the two do not go together. */
+static gboolean settle_spec(CaseSpec *spec)
 {
     Problem *problem = &spec->problem;
-    if (strcmp(backend, "fftw") != 0) {
-        spec->threads = 0;
-        spec->planner = PLANNER_NONE;
-    }
     if (spec->method == METHOD_PUBLISHED) {
         *problem = (Problem){KIND_R2C, problem->shape, 1, PRECISION_SINGLE, PLACEMENT_IN};
         spec->signal = SIGNAL_PAPER;
     }
     if (problem->kind != KIND_R2C || problem->shape.rank > 1)
         spec->signal = SIGNAL_RANDOM;
-    if (spec->method == METHOD_PUBLISHED && problem->shape.rank > 1)
-        return FALSE;
-    return spec->method == METHOD_STEADY || strcmp(backend, "cufft") == 0;
+    return spec->method != METHOD_PUBLISHED || problem->shape.rank == 1;
 }
 
 static CaseSpec make_spec(const Value *const *value)
@@ -186,12 +219,63 @@ static gboolean refuse_count(GError **error)
                      SERIES_LIMIT);
 }
 
+/* Whether the user meant KEY_THREADS or KEY_PLANNER for the back end. Given with several of fftlab's own, it
+ * is meant for those that have the choice. */
+static gboolean is_meant_for(const Expansion *expansion, const Block *block, Key key, const char *backend)
+{
+    const Section *typed = expansion->typed, *own = &block->section;
+    if (!typed->values[key] && !own->values[key])
+        return FALSE;
+    const Section *listing = typed->values[key] && typed->values[KEY_BACKEND] ? typed
+                             : own->values[KEY_BACKEND]                       ? own
+                                                                              : expansion->defaults;
+    const GArray *listed = listing->values[KEY_BACKEND];
+    for (guint i = 0; shipped_find(backend) && i < listed->len; i++) {
+        const char *name = g_array_index(listed, Value, i).word;
+        const Abilities other = shipped_presume(name);
+        if (strcmp(name, backend) != 0 && (key == KEY_THREADS ? other.threads : other.planners != 0))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* `lists` has one for each key before KEY_DEVICE. */
+static gboolean expand_for(Expansion *expansion, const Block *block, const char *backend,
+                           const GArray *const *lists, guint combinations, GError **error)
+{
+    Abilities abilities;
+    const gboolean known = shipped_foresee(backend, &abilities);
+    SuitePart *part = NULL;
+    for (guint combination = 0; combination < combinations; combination++) {
+        const Value *value[KEY_DEVICE];
+        for (guint key = 0, rest = combination; key < KEY_DEVICE; key++) {
+            const guint count = key == KEY_BACKEND ? 1 : lists[key]->len;
+            value[key] = &g_array_index(lists[key], Value, rest % count);
+            rest /= count;
+        }
+        CaseSpec spec = make_spec(value);
+        if (!settle_spec(&spec) || !abilities_fit(&abilities, &spec))
+            continue;
+        if (!problem_check(&spec.problem, error))
+            return FALSE;
+        part = part ? part : part_for(expansion->suite, backend, NULL);
+        part_add_case(part, &spec);
+        if (suite_case_count(expansion->suite) > SERIES_LIMIT)
+            return refuse_count(error);
+    }
+    if (part) {
+        part->unfitted = !known;
+        part->asks_threads |= is_meant_for(expansion, block, KEY_THREADS, backend);
+        part->asks_planner |= is_meant_for(expansion, block, KEY_PLANNER, backend);
+    }
+    return TRUE;
+}
+
 static gboolean expand_block(Expansion *expansion, const Block *block, GError **error)
 {
-    enum { LISTS = KEY_DEVICE };
-    const GArray *lists[LISTS];
+    const GArray *lists[KEY_DEVICE];
     double combinations = 1;
-    for (int key = 0; key < LISTS; key++) {
+    for (int key = 0; key < KEY_DEVICE; key++) {
         lists[key] =
             expansion->typed->values[key] ? expansion->typed->values[key] : block->section.values[key];
         if (!lists[key] && !(lists[key] = expansion->defaults->values[key]))
@@ -201,19 +285,12 @@ static gboolean expand_block(Expansion *expansion, const Block *block, GError **
     if ((expansion->combinations += combinations) > most_combinations)
         return refuse_count(error);
 
-    for (guint combination = 0; combination < (guint)combinations; combination++) {
-        const Value *value[LISTS];
-        for (guint key = 0, rest = combination; key < LISTS; rest /= lists[key++]->len)
-            value[key] = &g_array_index(lists[key], Value, rest % lists[key]->len);
-        const char *backend = value[KEY_BACKEND]->word;
-        CaseSpec spec = make_spec(value);
-        if (!backend_takes(expansion, block, backend) || !fit_spec(backend, &spec))
-            continue;
-        if (!problem_check(&spec.problem, error))
+    const GArray *backends = lists[KEY_BACKEND];
+    for (guint i = 0; i < backends->len; i++) {
+        const char *backend = g_array_index(backends, Value, i).word;
+        if (backend_takes(expansion, block, backend) &&
+            !expand_for(expansion, block, backend, lists, (guint)combinations / backends->len, error))
             return FALSE;
-        suite_add_case(expansion->suite, backend, NULL, &spec);
-        if (suite_case_count(expansion->suite) > SERIES_LIMIT)
-            return refuse_count(error);
     }
     return TRUE;
 }
@@ -240,10 +317,7 @@ static gboolean expand(Suite *suite, const GPtrArray *blocks, const Section *typ
     if (blocks->len == 0)
         return error_set(error, ERROR_INPUT,
                          "the suite %s lists no cases; add a line such as 'size = 2^10..2^20'", suite->name);
-    return suite->parts->len > 0 ||
-           error_set(error, ERROR_INPUT,
-                     "that leaves no case: the methods published and ladder need the back end cufft, "
-                     "and published a size of one dimension");
+    return suite_check_fitted(suite, error);
 }
 
 /* "paper+lab" for paper and suites/lab.ini. */

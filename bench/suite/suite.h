@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/suite/keys.h"
+#include "bench/worker/abilities.h"
 #include "db/model/settings.h"
 
 /* The work of one back end. */
@@ -11,6 +12,8 @@ typedef struct {
     GArray *specs;     /* of CaseSpec, each once */
     GHashTable *known; /* the same, for finding duplicates */
     GPtrArray *probes; /* of char *: names for `probe` requests, made once in each launch */
+    gboolean unfitted; /* the worker is the user's own, and has yet to say what it can do */
+    gboolean asks_threads, asks_planner; /* the user meant the key for this back end */
 } SuitePart;
 
 typedef struct {
@@ -38,5 +41,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
 /* `device` is as in SuitePart. Adding something twice adds it once. */
 void suite_add_case(Suite *suite, const char *backend, const char *device, const CaseSpec *spec);
 void suite_add_probe(Suite *suite, const char *backend, const char *probe);
+
+/* Fits an unfitted part's cases to what its worker said. FALSE if the part has nothing left to do. */
+gboolean suite_fit_part(SuitePart *part, const Abilities *abilities);
+/* ERROR_INPUT if no part has anything to do. */
+gboolean suite_check_fitted(const Suite *suite, GError **error);
 
 guint suite_case_count(const Suite *suite);

@@ -235,7 +235,7 @@ static char *await_line(Child *child, Patience *patience, Failure *failure)
     return line;
 }
 
-json_t *child_ask(Child *child, json_t *request, const char *wanted, double timeout_s, Failure *failure)
+json_t *child_ask_whole(Child *child, json_t *request, const char *wanted, double timeout_s, Failure *failure)
 {
     g_autoptr(json_t) taken = request;
     failure_clear(failure);
@@ -252,7 +252,7 @@ json_t *child_ask(Child *child, json_t *request, const char *wanted, double time
         const char *stage = json_string_value(json_object_get(reply, "stage"));
         const char *refusal = json_string_value(json_object_get(reply, "error"));
         if (json_object_get(reply, wanted))
-            return json_incref(json_object_get(reply, wanted));
+            return g_steal_pointer(&reply);
         if (refusal)
             return fail(child, failure, STATUS_FAILED, "%s", refusal);
         if (!stage)
@@ -260,6 +260,12 @@ json_t *child_ask(Child *child, json_t *request, const char *wanted, double time
         g_free(failure->stage);
         failure->stage = text_printable(stage);
     }
+}
+
+json_t *child_ask(Child *child, json_t *request, const char *wanted, double timeout_s, Failure *failure)
+{
+    g_autoptr(json_t) reply = child_ask_whole(child, request, wanted, timeout_s, failure);
+    return json_incref(json_object_get(reply, wanted));
 }
 
 Child *child_open(const char *backend, const char *library, int device, double timeout_s, Failure *failure)

@@ -32,5 +32,9 @@ void child_set_tick(Child *child, void (*tick)(void *data), void *data);
  * `failure` set, and the worker is of no more use. A signal ends the wait early: see interrupt_check(). */
 json_t *child_ask(Child *child, json_t *request, const char *wanted, double timeout_s, Failure *failure);
 
+/* The same, but returns all of the reply that has that member. */
+json_t *child_ask_whole(Child *child, json_t *request, const char *wanted, double timeout_s,
+                        Failure *failure);
+
 /* Starts a worker and opens one of its devices. */
 Child *child_open(const char *backend, const char *library, int device, double timeout_s, Failure *failure);

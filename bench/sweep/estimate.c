@@ -12,11 +12,6 @@ static const double touch_bytes_s = 1e9; /* making, faulting in, copying and che
 static const double context_s = 0.5;     /* to start a process and open a GPU */
 static const double skip_s = 0.01;       /* to find that a case does not fit */
 
-static gboolean is_fftw(const char *backend)
-{
-    return strcmp(backend, "fftw") == 0;
-}
-
 /* A length with a large prime factor is done as a convolution of twice the length. */
 static double awkwardness(const Shape *shape)
 {
@@ -32,16 +27,16 @@ static double cpu_transform_s(const Problem *problem, int threads)
     return problem_flops(problem) * awkwardness(&problem->shape) / (core_flops * pow(MAX(threads, 1), 0.7));
 }
 
-static double planning_s(const char *backend, const CaseSpec *spec)
+static double planning_s(const Abilities *abilities, const CaseSpec *spec)
 {
     static const double by_rigour[] = {
         [PLANNER_MEASURE] = 1, [PLANNER_PATIENT] = 10, [PLANNER_EXHAUSTIVE] = 50};
-    if (g_str_has_prefix(backend, "vkfft"))
+    if (abilities->compiles)
         return awkwardness(&spec->problem.shape) > 1 ? 3 : 0.8;
     return by_rigour[spec->planner] * (0.1 + 1e-5 * (double)shape_points(&spec->problem.shape));
 }
 
-double estimate_case_s(const char *backend, const CaseSpec *spec, const Settings *settings, int launch)
+double estimate_case_s(const Abilities *abilities, const CaseSpec *spec, const Settings *settings, int launch)
 {
     static int cores;
     static uint64_t host_bytes;
@@ -51,15 +46,15 @@ double estimate_case_s(const char *backend, const CaseSpec *spec, const Settings
     }
 
     const Problem *problem = &spec->problem;
-    if (needs_of(problem, is_fftw(backend)).host_bytes > host_bytes)
+    if (needs_of(problem, abilities->on_host).host_bytes > host_bytes)
         return launch == 1 ? skip_s : 0;
-    double seconds = (double)problem_traffic_bytes(problem) / touch_bytes_s + planning_s(backend, spec);
+    double seconds = (double)problem_traffic_bytes(problem) / touch_bytes_s + planning_s(abilities, spec);
     if (launch == 1)
         seconds += cpu_transform_s(problem, cores) * (problem->precision == PRECISION_DOUBLE ? 8 : 1.5);
     if (spec->method == METHOD_PUBLISHED)
         return seconds + context_s;
 
-    const double call_s = is_fftw(backend) ? cpu_transform_s(problem, spec->threads) : 0;
+    const double call_s = abilities->on_host ? cpu_transform_s(problem, spec->threads) : 0;
     seconds += 6 * call_s + (settings->warmup_ms + fmin(settings->budget_ms, 10 + 1e5 * call_s)) / 1e3;
     seconds += (settings->energy ? 1.2 : 0) + (spec->method == METHOD_LADDER ? 2 : 0);
     return fmin(seconds, settings->timeout_s);

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "bench/worker/shipped.h"
 
 static gboolean is_default(const char *path)
 {
@@ -16,7 +17,10 @@ static gboolean is_default(const char *path)
 static const char *guess_backend(const char *path)
 {
     g_autofree char *file = g_path_get_basename(path);
-    return g_str_has_prefix(file, "libfftw") ? "fftw" : g_str_has_prefix(file, "libcufft.") ? "cufft" : NULL;
+    for (const Shipped *worker = shipped_workers(); worker->name; worker++)
+        if (worker->library_prefix && g_str_has_prefix(file, worker->library_prefix))
+            return worker->name;
+    return NULL;
 }
 
 /* Where "BACKEND=" ends, or NULL if the text is all path. */

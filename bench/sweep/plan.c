@@ -51,12 +51,16 @@ static void job_free(void *data)
     g_free(job);
 }
 
-void plan_add_job(Sweep *sweep, Run *run, Target *target, int device)
+void plan_add_job(Sweep *sweep, Run *run, Target *target, int device, const Abilities *abilities)
 {
     const char *probes = backend_fact(run, "setting.probes.", target->backend);
     Job *job = g_new(Job, 1);
-    *job = (Job){run, target, device, g_strdup(plan_library(run, target->backend)),
-                 g_strsplit(probes ? probes : "", ",", -1)};
+    *job = (Job){run,
+                 target,
+                 device,
+                 g_strdup(plan_library(run, target->backend)),
+                 g_strsplit(probes ? probes : "", ",", -1),
+                 *abilities};
 
     guint place = sweep->jobs->len;
     while (place > 0 &&
@@ -85,8 +89,7 @@ GPtrArray *sweep_runs(const Sweep *sweep)
     return sweep->runs;
 }
 
-static Run *begin_run(const Suite *suite, const Settings *settings, const char *label,
-                      const char *command_line)
+static Run *begin_run(const Suite *suite, const char *label, const char *command_line)
 {
     Run *run = run_new();
     run->uuid = g_uuid_string_random();
@@ -99,7 +102,6 @@ static Run *begin_run(const Suite *suite, const Settings *settings, const char *
 
     g_autofree char *command = command_line ? g_utf8_make_valid(command_line, -1) : NULL;
     host_collect(run->facts);
-    settings_to_facts(settings, run->facts);
     facts_set_text(run->facts, "fftlab_version", version_number);
     facts_set_text(run->facts, "fftlab_commit", *version_commit ? version_commit : NULL);
     facts_set_text(run->facts, "compiler", version_compiler);
@@ -148,7 +150,8 @@ static void note_probes(const Suite *suite, const SuitePart *part, Run *run)
 }
 
 /* Moves the picked ones of `found` into the run. */
-static void add_targets(Planning *planning, const SuitePart *part, Run *run, GPtrArray *found)
+static void add_targets(Planning *planning, const SuitePart *part, Run *run, GPtrArray *found,
+                        const Abilities *abilities)
 {
     gboolean among_gpus = FALSE;
     for (guint number = 0; number < found->len; number++)
@@ -166,22 +169,43 @@ static void add_targets(Planning *planning, const SuitePart *part, Run *run, GPt
         for (guint i = 0; i < part->specs->len; i++)
             g_ptr_array_add(target->cases, case_new(&g_array_index(part->specs, CaseSpec, i)));
         run_add_target(run, target);
-        plan_add_job(planning->sweep, run, g_steal_pointer(&target), (int)number);
+        plan_add_job(planning->sweep, run, g_steal_pointer(&target), (int)number, abilities);
     }
 }
 
-static gboolean plan_part(Planning *planning, const SuitePart *part, GError **error)
+static void warn_of_dropped(const SuitePart *part, const Abilities *abilities)
+{
+    const gboolean threads = part->asks_threads && !abilities->threads;
+    const gboolean planner = part->asks_planner && !abilities->planners;
+    if (threads || planner)
+        progress_warn(NULL, "%s is measured without %s, %s", part->backend,
+                      threads && planner ? "'threads' and 'planner'"
+                      : threads          ? "'threads'"
+                                         : "'planner'",
+                      abilities->declared ? "since it has no such choice"
+                                          : "since its worker declares no abilities; see docs/backends.md");
+}
+
+static gboolean plan_part(Planning *planning, SuitePart *part, GError **error)
 {
     const GPtrArray *runs = planning->sweep->runs;
     for (guint i = 0; i < runs->len && !plan_absence(planning->sweep, part->backend); i++) {
         Run *run = g_ptr_array_index(runs, i);
         const char *library = libraries_path(planning->libraries, part->backend, i);
         g_autoptr(GError) cause = NULL;
-        g_autoptr(GPtrArray) found = survey_targets(part->backend, library, &cause);
+        Abilities abilities;
+        g_autoptr(GPtrArray) found = survey_targets(part->backend, library, &abilities, &cause);
+        if (!suite_fit_part(part, &abilities))
+            return TRUE;
+        /* Saved plans fit one build of a library alone, and would pass for its speed. */
+        if (abilities.tunes && g_strcmp0(library, libraries_path(planning->libraries, part->backend, 0)) != 0)
+            planning->sweep->settings.wisdom = FALSE;
         if (found) {
+            if (i == 0)
+                warn_of_dropped(part, &abilities);
             set_backend_fact(run, "setting.library.", part->backend, library);
             note_probes(planning->suite, part, run);
-            add_targets(planning, part, run, found);
+            add_targets(planning, part, run, found, &abilities);
         } else if (library || i > 0) {
             return error_set(error, ERROR_ENVIRONMENT, "%s cannot run with %s: %s", part->backend,
                              library ? library : "its default library", cause->message);
@@ -246,12 +270,8 @@ Sweep *plan_suite(const Suite *suite, const char *label, const char *command_lin
     if (!libraries)
         return NULL;
     g_autoptr(Sweep) sweep = plan_new(&suite->settings);
-    /* Saved plans fit one build of FFTW alone, and would pass for its speed. */
-    for (guint i = 1; i < libraries->runs; i++)
-        if (g_strcmp0(libraries_path(libraries, "fftw", i), libraries_path(libraries, "fftw", 0)) != 0)
-            sweep->settings.wisdom = FALSE;
     for (guint i = 0; i < libraries->runs; i++)
-        g_ptr_array_add(sweep->runs, begin_run(suite, &sweep->settings, label, command_line));
+        g_ptr_array_add(sweep->runs, begin_run(suite, label, command_line));
 
     g_autoptr(GHashTable) used_picks = g_hash_table_new(NULL, NULL);
     g_autoptr(GString) seen = g_string_new(NULL);
@@ -259,8 +279,10 @@ Sweep *plan_suite(const Suite *suite, const char *label, const char *command_lin
     for (guint i = 0; i < suite->parts->len; i++)
         if (!plan_part(&planning, g_ptr_array_index(suite->parts, i), error))
             return NULL;
-    if (!check_picks(&planning, error))
+    if (!suite_check_fitted(suite, error) || !check_picks(&planning, error))
         return NULL;
+    for (guint i = 0; i < libraries->runs; i++)
+        settings_to_facts(&sweep->settings, ((Run *)g_ptr_array_index(sweep->runs, i))->facts);
     if (libraries->runs > 1)
         interleave(sweep->runs, libraries);
     return g_steal_pointer(&sweep);

@@ -10,6 +10,7 @@ typedef struct {
     int device;    /* its number for the worker */
     char *library; /* NULL for the build that the loader finds */
     char **probes;
+    Abilities abilities;
 } Job;
 
 struct Sweep {
@@ -24,7 +25,7 @@ struct Sweep {
 Sweep *plan_new(const Settings *settings);
 
 /* The run's facts give the job its library and probes, so that a resumed run gets the same. */
-void plan_add_job(Sweep *sweep, Run *run, Target *target, int device);
+void plan_add_job(Sweep *sweep, Run *run, Target *target, int device, const Abilities *abilities);
 const char *plan_library(const Run *run, const char *backend);
 
 /* As sweep_new(), but there may be no jobs. */

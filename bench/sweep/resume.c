@@ -65,14 +65,16 @@ static gboolean is_taken(const Sweep *sweep, const Run *run, const char *backend
 /* A device's number may change with a reboot or a new job, so it is looked up again. */
 static gboolean find_target(Sweep *sweep, Run *run, Target *target, GError **error)
 {
-    g_autoptr(GPtrArray) found = survey_targets(target->backend, plan_library(run, target->backend), error);
+    Abilities abilities;
+    g_autoptr(GPtrArray) found =
+        survey_targets(target->backend, plan_library(run, target->backend), &abilities, error);
     for (guint device = 0; found && device < found->len; device++) {
         const Target *now = g_ptr_array_index(found, device);
         if (strcmp(now->device, target->device) != 0 ||
             g_strcmp0(now->device_uuid, target->device_uuid) != 0 ||
             (!now->device_uuid && is_taken(sweep, run, target->backend, device)))
             continue;
-        plan_add_job(sweep, run, target, (int)device);
+        plan_add_job(sweep, run, target, (int)device, &abilities);
         return check_target(target, now, error);
     }
     return found && error_set(error, ERROR_INPUT, "that device is no longer here; start a new run");

@@ -155,8 +155,15 @@ static json_t *measure_request(const Turn *turn, const Case *item)
 
 static Attempt *attempt_case(Turn *turn, const Case *item)
 {
-    g_autoptr(json_t) reply = ask(turn, measure_request(turn, item), "attempt", turn->settings->timeout_s);
     g_autoptr(GError) cause = NULL;
+    if (!abilities_check(&turn->job->abilities, &item->spec, &cause)) {
+        Attempt *refused = attempt_new(turn->launch);
+        refused->status = STATUS_UNSUPPORTED;
+        refused->stage = g_strdup(phase_names[PHASE_PLAN]);
+        refused->message = g_strdup(cause->message);
+        return refused;
+    }
+    g_autoptr(json_t) reply = ask(turn, measure_request(turn, item), "attempt", turn->settings->timeout_s);
     Attempt *attempt = reply ? codec_read_attempt(reply, &cause) : NULL;
     if (cause)
         blame_reply(turn, cause);
@@ -177,7 +184,7 @@ static gboolean measure_case(Turn *turn, guint ordinal, GError **error)
     Case *item = g_ptr_array_index(target->cases, ordinal);
     g_autofree char *name = case_spec_to_text(&item->spec);
     progress_step(supervisor->progress,
-                  estimate_case_s(target->backend, &item->spec, turn->settings, turn->launch),
+                  estimate_case_s(&turn->job->abilities, &item->spec, turn->settings, turn->launch),
                   "launch %d/%d, %s %s", turn->launch, turn->settings->launches, target->backend, name);
 
     if (item->spec.method == METHOD_PUBLISHED)
@@ -195,9 +202,9 @@ static gboolean measure_case(Turn *turn, guint ordinal, GError **error)
 
     g_ptr_array_add(item->attempts, g_steal_pointer(&attempt));
     if (is_given_up(item))
-        progress_drop(supervisor->progress,
-                      (turn->settings->launches - turn->launch) *
-                          estimate_case_s(target->backend, &item->spec, turn->settings, turn->launch + 1));
+        progress_drop(supervisor->progress, (turn->settings->launches - turn->launch) *
+                                                estimate_case_s(&turn->job->abilities, &item->spec,
+                                                                turn->settings, turn->launch + 1));
     return archive_store_attempt(supervisor->archive, turn->job->run, target, ordinal, turn->launch, error) &&
            interrupt_check(error);
 }
@@ -309,7 +316,7 @@ double supervise_estimate_s(const Sweep *sweep)
             for (guint j = 0; j < job->target->cases->len; j++) {
                 const Case *item = g_ptr_array_index(job->target->cases, j);
                 if (case_is_due(item, launch))
-                    seconds += estimate_case_s(job->target->backend, &item->spec, &sweep->settings, launch);
+                    seconds += estimate_case_s(&job->abilities, &item->spec, &sweep->settings, launch);
             }
         }
     }

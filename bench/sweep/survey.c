@@ -7,21 +7,12 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "bench/sweep/child.h"
+#include "bench/worker/shipped.h"
 
 static const char *way_to_build(const char *backend)
 {
-    static const char *const ways[][2] = {
-        {"cufft", "install the CUDA Toolkit (11 to 13), or name it with CUDA_HOME, and run make again"},
-        {"vkfft-cuda", "install libvkfft-dev and the CUDA Toolkit, and run make again"},
-        {"vkfft-opencl", "install libvkfft-dev and ocl-icd-opencl-dev, and run make again"},
-        {"probe-cuda", "install the CUDA Toolkit with nvcc, and run make again"},
-        {"probe-opencl", "install ocl-icd-opencl-dev, and run make again"},
-        {"probe-sycl", "it is opt-in: make SYCL_ROOT=DIR builds it"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++)
-        if (strcmp(backend, ways[i][0]) == 0)
-            return ways[i][1];
-    return "run make again";
+    const Shipped *worker = shipped_find(backend);
+    return worker && worker->to_build ? worker->to_build : "run make again";
 }
 
 static gboolean is_same_file(const char *a, const char *b)
@@ -49,20 +40,27 @@ static json_t *describe(const char *backend, const char *library, GError **error
     }
     g_autoptr(Child) child = child_start(backend, library);
     g_auto(Failure) failure = {0};
-    json_t *list = child_ask(child, json_pack("{ss}", "do", "describe"), "targets", CHILD_START_S, &failure);
-    if (!list && failure.status == STATUS_TIMEOUT)
+    json_t *reply =
+        child_ask_whole(child, json_pack("{ss}", "do", "describe"), "targets", CHILD_START_S, &failure);
+    if (!reply && failure.status == STATUS_TIMEOUT)
         error_set(error, ERROR_ENVIRONMENT, "it listed no device within %d s; the driver may be stuck",
                   CHILD_START_S);
-    else if (!list)
+    else if (!reply)
         error_set(error, ERROR_ENVIRONMENT, "%s", failure.message);
-    return list;
+    return reply;
 }
 
-GPtrArray *survey_targets(const char *backend, const char *library, GError **error)
+GPtrArray *survey_targets(const char *backend, const char *library, Abilities *abilities, GError **error)
 {
-    g_autoptr(json_t) list = describe(backend, library, error);
-    if (!list)
+    *abilities = shipped_presume(backend);
+    g_autoptr(json_t) reply = describe(backend, library, error);
+    if (!reply)
         return NULL;
+    json_t *list = json_object_get(reply, "targets"), *declaration = json_object_get(reply, "abilities");
+    if (declaration && !abilities_read(declaration, abilities, error)) {
+        g_prefix_error(error, "its worker's abilities are unsound: ");
+        return NULL;
+    }
     g_autoptr(GPtrArray) targets = g_ptr_array_new_with_free_func((GDestroyNotify)target_free);
     for (size_t i = 0; i < MAX(json_array_size(list), 1); i++) {
         g_autoptr(GError) cause = NULL;

@@ -12,20 +12,20 @@
 
 enum { CASE_COLUMNS = 52 };
 
-static const char backend[] = "fftw";
-
 typedef struct {
+    const char *backend;
+    Abilities abilities;
     double limit_s;
     Progress *progress;
     char *folder; /* where the worker last saved a plan */
     guint kept, failed;
 } Tuning;
 
-static double weight_s(const CaseSpec *spec, double limit_s)
+static double weight_s(const Tuning *tuning, const CaseSpec *spec)
 {
     Settings settings = settings_default();
-    settings.timeout_s = limit_s;
-    return estimate_case_s(backend, spec, &settings, 2);
+    settings.timeout_s = tuning->limit_s;
+    return estimate_case_s(&tuning->abilities, spec, &settings, 2);
 }
 
 static gboolean print_gain(Tuning *tuning, json_t *reply)
@@ -46,16 +46,16 @@ static gboolean print_gain(Tuning *tuning, json_t *reply)
     return TRUE;
 }
 
-/* Each case gets its own worker, so that what one plan teaches FFTW cannot flatter the next. */
+/* Each case gets its own worker, so that what one plan teaches the library cannot flatter the next. */
 static gboolean tune_case(Tuning *tuning, const CaseSpec *spec, GError **error)
 {
     g_autofree char *name = case_spec_to_text(spec);
-    progress_step(tuning->progress, weight_s(spec, tuning->limit_s), "%s", name);
+    progress_step(tuning->progress, weight_s(tuning, spec), "%s", name);
 
-    /* FFTW keeps its limit only roughly, and both plans have then to be timed. */
+    /* A library keeps its limit only roughly, and both plans have then to be timed. */
     const double timeout_s = 2 * tuning->limit_s + settings_default().timeout_s;
     g_auto(Failure) failure = {0};
-    g_autoptr(Child) child = child_open(backend, NULL, 0, timeout_s, &failure);
+    g_autoptr(Child) child = child_open(tuning->backend, NULL, 0, timeout_s, &failure);
     g_autoptr(json_t) reply = NULL;
     if (child) {
         child_set_tick(child, progress_tick, tuning->progress);
@@ -76,20 +76,43 @@ static gboolean tune_case(Tuning *tuning, const CaseSpec *spec, GError **error)
     return TRUE;
 }
 
-gboolean tune_cases(const GArray *specs, double limit_s, gboolean *failed, GError **error)
+/* Leaves in the part the cases that there is something to gain on. */
+static gboolean choose_cases(SuitePart *part, Abilities *abilities, GError **error)
 {
-    g_autoptr(GPtrArray) targets = survey_targets(backend, NULL, error);
+    g_autoptr(GPtrArray) targets = survey_targets(part->backend, NULL, abilities, error);
     if (!targets) {
-        g_prefix_error(error, "cannot tune %s: ", backend);
+        g_prefix_error(error, "cannot tune %s: ", part->backend);
         return FALSE;
     }
+    if (!abilities->tunes)
+        return error_set(error, ERROR_INPUT, "%s has no plans to tune", part->backend);
+    suite_fit_part(part, abilities);
+    for (guint i = part->specs->len; i-- > 0;) {
+        const CaseSpec *spec = &g_array_index(part->specs, CaseSpec, i);
+        if (spec->planner == PLANNER_ESTIMATE || spec->problem.precision == PRECISION_HALF ||
+            !abilities_check(abilities, spec, NULL))
+            g_array_remove_index(part->specs, i);
+    }
+    return part->specs->len > 0 ||
+           error_set(
+               error, ERROR_INPUT,
+               "nothing to tune: that needs single or double precision, and --planner measure, patient or "
+               "exhaustive");
+}
+
+gboolean tune_part(SuitePart *part, double limit_s, gboolean *failed, GError **error)
+{
+    Tuning tuning = {part->backend, .limit_s = limit_s};
+    if (!choose_cases(part, &tuning.abilities, error))
+        return FALSE;
+    const GArray *specs = part->specs;
     double total_s = 0;
     for (guint i = 0; i < specs->len; i++)
-        total_s += weight_s(&g_array_index(specs, CaseSpec, i), limit_s);
+        total_s += weight_s(&tuning, &g_array_index(specs, CaseSpec, i));
 
     printf("%-*s %11s %11s %6s %10s\n", CASE_COLUMNS, "case", "before (ms)", "after (ms)", "gain",
            "plan (s)");
-    Tuning tuning = {limit_s, .progress = progress_new(total_s)};
+    tuning.progress = progress_new(total_s);
     gboolean finished = TRUE;
     interrupt_catch();
     for (guint i = 0; finished && i < specs->len; i++)
@@ -101,6 +124,6 @@ gboolean tune_cases(const GArray *specs, double limit_s, gboolean *failed, GErro
         printf("\nSaved %u of %u plans in %s. Later runs use them, unless given --no-wisdom.\n", tuning.kept,
                specs->len, tuning.folder);
     g_free(tuning.folder);
-    *failed = tuning.failed > 0;
+    *failed |= tuning.failed > 0;
     return finished;
 }

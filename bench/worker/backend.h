@@ -24,6 +24,7 @@ typedef struct {
 } Job;
 
 typedef struct {
+    const char *name; /* NAME.json, beside its source, declares what it can do */
     const Runtime *runtime;
     gboolean first_plan_differs; /* the library loads or compiles code once, and keeps it for later plans */
 

@@ -5,7 +5,8 @@
  * --library it uses that build of its FFT library, or answers every request with an error.
  *
  *   {"do": "describe"}
- *       {"targets": [TARGET, ...]}: its devices, at least one. A device's number is its place here.
+ *       {"targets": [TARGET, ...], "abilities": {"threads": true, ...}}: its devices, at least one. A
+ * device's number is its place here. "abilities" is optional: see abilities.h.
  *   {"do": "open", "device": 0}
  *       {"opened": true}. Comes once, before any of the requests below.
  *   {"do": "measure", "case": SPEC, "launch": 1, "settings": FACTS, "verified": {"digest": "..", "error":
@@ -20,7 +21,8 @@
  *       "both_pinned" (the sum of both ways). Each worker gives those that its device has.
  *   {"do": "tune", "case": SPEC, "limit_s": 600}
  *       {"tuned": {"before_ms": 3.0, "after_ms": 2.0, "planning_s": 9.1, "kept": true, "file": ".."}}. Plans
- *       with the spec's planner, and saves the wisdom if it is faster than the plan in use. FFTW alone.
+ *       with the spec's planner, and saves the wisdom if it is faster than the plan in use. Only for
+ *       a worker that declares "tunes".
  *
  * Before its reply a worker may send any number of {"stage": "plan"}, which say where it is should it die.
  * In place of any reply it may send {"error": "the cause and the way out"}. */

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "bench/worker/clock.h"
 #include "bench/worker/protocol.h"
+#include "bench/worker/shipped.h"
 #include "bench/worker/trial.h"
 
 typedef struct {
@@ -22,7 +23,11 @@ static int integer_member(const json_t *request, const char *key)
 static json_t *describe(Worker *worker, G_GNUC_UNUSED json_t *request, GError **error)
 {
     g_autoptr(GPtrArray) targets = worker->backend->describe(error);
-    return targets ? protocol_targets_reply(targets) : NULL;
+    if (!targets)
+        return NULL;
+    json_t *reply = protocol_targets_reply(targets);
+    json_object_set(reply, "abilities", shipped_find(worker->backend->name)->abilities);
+    return reply;
 }
 
 static json_t *open_device(Worker *worker, json_t *request, GError **error)

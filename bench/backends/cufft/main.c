@@ -6,6 +6,7 @@ static Plan *plan(const CaseSpec *spec, G_GNUC_UNUSED Operands operands, GError 
 }
 
 static const Backend backend = {
+    .name = "cufft",
     .runtime = &cuda_runtime,
     .first_plan_differs = TRUE,
     .load = library_load,

@@ -109,6 +109,7 @@ static void destroy(Plan *plan)
 }
 
 const Backend fftw_backend = {
+    .name = "fftw",
     .runtime = &host_runtime,
     .load = library_load,
     .describe = library_describe,

@@ -179,9 +179,11 @@ static GPtrArray *library_describe(GPtrArray *targets)
     return targets;
 }
 
-static int vkfft_main(const Runtime *runtime, GPtrArray *(*describe)(GError **error), int argc, char **argv)
+static int vkfft_main(const char *name, const Runtime *runtime, GPtrArray *(*describe)(GError **error),
+                      int argc, char **argv)
 {
     const Backend backend = {
+        .name = name,
         .runtime = runtime,
         .load = library_load,
         .describe = describe,

@@ -71,5 +71,5 @@ static void load_nvrtc_builtins(void)
 int main(int argc, char **argv)
 {
     load_nvrtc_builtins();
-    return vkfft_main(&cuda_runtime, describe, argc, argv);
+    return vkfft_main("vkfft-cuda", &cuda_runtime, describe, argc, argv);
 }

@@ -24,5 +24,5 @@ static GPtrArray *describe(GError **error)
 
 int main(int argc, char **argv)
 {
-    return vkfft_main(&opencl_runtime, describe, argc, argv);
+    return vkfft_main("vkfft-opencl", &opencl_runtime, describe, argc, argv);
 }

@@ -1,0 +1,71 @@
+#include "bench/worker/abilities.h"
+
+#include <string.h>
+
+#include "base/error.h"
+
+/* What every worker of the first protocol could be asked for. These never grow. */
+static const Abilities defaults = {
+    .kinds = 1U << KIND_C2C | 1U << KIND_C2C_INVERSE | 1U << KIND_R2C | 1U << KIND_C2R,
+    .precisions = 1U << PRECISION_HALF | 1U << PRECISION_SINGLE | 1U << PRECISION_DOUBLE,
+    .methods = 1U << METHOD_STEADY,
+};
+
+static gboolean read_choices(json_t *declaration, const char *member, const char *const *names,
+                             Choices *choices, GError **error)
+{
+    const json_t *list = json_object_get(declaration, member);
+    if (!list)
+        return TRUE;
+    gboolean sound = json_is_array(list);
+    *choices = 0;
+    for (size_t i = 0; sound && i < json_array_size(list); i++) {
+        const char *name = json_string_value(json_array_get(list, i));
+        sound = name != NULL;
+        for (unsigned value = 0; sound && names[value]; value++)
+            *choices |= (Choices)(strcmp(name, names[value]) == 0) << value;
+    }
+    return sound || error_set(error, ERROR_ENVIRONMENT, "'%s' is not a list of names", member);
+}
+
+gboolean abilities_read(json_t *declaration, Abilities *abilities, GError **error)
+{
+    *abilities = defaults;
+    if (!declaration)
+        return TRUE;
+    abilities->declared = TRUE;
+    json_error_t cause;
+    if (json_unpack_ex(declaration, &cause, 0, "{s?b s?b s?b s?b}", "on_host", &abilities->on_host, "threads",
+                       &abilities->threads, "tunes", &abilities->tunes, "compiles",
+                       &abilities->compiles) != 0)
+        return error_set(error, ERROR_ENVIRONMENT, "%s", cause.text);
+    return read_choices(declaration, "kinds", kind_names, &abilities->kinds, error) &&
+           read_choices(declaration, "precisions", precision_names, &abilities->precisions, error) &&
+           read_choices(declaration, "methods", method_names, &abilities->methods, error) &&
+           read_choices(declaration, "planners", planner_names, &abilities->planners, error);
+}
+
+gboolean abilities_fit(const Abilities *abilities, CaseSpec *spec)
+{
+    if (!abilities->threads)
+        spec->threads = 0;
+    if (!abilities->planners)
+        spec->planner = PLANNER_NONE;
+    return choices_have(abilities->methods, spec->method);
+}
+
+static gboolean require(Choices choices, unsigned value, const char *what, const char *const *names,
+                        GError **error)
+{
+    return choices_have(choices, value) ||
+           error_set(error, ERROR_UNSUPPORTED, "this back end has no %s '%s'", what, names[value]);
+}
+
+gboolean abilities_check(const Abilities *abilities, const CaseSpec *spec, GError **error)
+{
+    if (spec->threads > 1 && !abilities->threads)
+        return error_set(error, ERROR_UNSUPPORTED, "this back end has no threads");
+    return require(abilities->kinds, spec->problem.kind, "kind", kind_names, error) &&
+           require(abilities->precisions, spec->problem.precision, "precision", precision_names, error) &&
+           require(abilities->planners | 1U << PLANNER_NONE, spec->planner, "planner", planner_names, error);
+}

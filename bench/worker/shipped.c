@@ -1,0 +1,97 @@
+#include "bench/worker/shipped.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/paths.h"
+
+static const struct {
+    const char *name, *text;
+} files[] = {
+#include "workers.inc"
+};
+
+enum { WORKER_COUNT = G_N_ELEMENTS(files) };
+
+static Shipped workers[WORKER_COUNT + 1];
+static json_t *declarations[WORKER_COUNT]; /* own what the workers point to */
+
+static int group_of(const Shipped *worker)
+{
+    return !worker->abilities ? 0 : json_is_true(json_object_get(worker->abilities, "on_host")) ? 1 : 2;
+}
+
+static int compare_workers(const void *a, const void *b)
+{
+    const Shipped *x = a, *y = b;
+    return group_of(x) != group_of(y) ? group_of(x) - group_of(y) : strcmp(x->name, y->name);
+}
+
+const Shipped *shipped_workers(void)
+{
+    if (workers[0].name)
+        return workers;
+    for (size_t i = 0; i < WORKER_COUNT; i++) {
+        Shipped *worker = &workers[i];
+        worker->name = files[i].name;
+        json_error_t cause;
+        declarations[i] = json_loads(files[i].text, 0, &cause);
+        if (!declarations[i] ||
+            json_unpack_ex(declarations[i], &cause, 0, "{s?b s?s s?s s?o s?o !}", "by_default",
+                           &worker->by_default, "library_prefix", &worker->library_prefix, "to_build",
+                           &worker->to_build, "probes", &worker->probes, "abilities",
+                           &worker->abilities) != 0)
+            g_error("%s.json: %s", worker->name, cause.text);
+    }
+    qsort(workers, WORKER_COUNT, sizeof *workers, compare_workers);
+    return workers;
+}
+
+const Shipped *shipped_find(const char *name)
+{
+    for (const Shipped *worker = shipped_workers(); worker->name; worker++)
+        if (strcmp(worker->name, name) == 0)
+            return worker;
+    return NULL;
+}
+
+const char *const *shipped_backends(void)
+{
+    static const char *names[WORKER_COUNT + 1];
+    size_t count = 0;
+    for (const Shipped *worker = shipped_workers(); worker->name; worker++)
+        if (worker->abilities)
+            names[count++] = worker->name;
+    return names;
+}
+
+static Abilities declared_by(const Shipped *worker)
+{
+    Abilities abilities;
+    g_autoptr(GError) error = NULL;
+    if (!abilities_read(worker ? worker->abilities : NULL, &abilities, &error) && worker)
+        g_error("%s.json: %s", worker->name, error->message);
+    return abilities;
+}
+
+Abilities shipped_presume(const char *name)
+{
+    const Abilities defaults = declared_by(NULL);
+    Abilities abilities = declared_by(shipped_find(name));
+    abilities.declared = FALSE;
+    abilities.kinds = defaults.kinds;
+    abilities.precisions = defaults.precisions;
+    return abilities;
+}
+
+gboolean shipped_foresee(const char *name, Abilities *abilities)
+{
+    const Shipped *worker = shipped_find(name);
+    *abilities = declared_by(worker);
+    if (worker && !paths_worker_is_users(name))
+        return TRUE;
+    abilities->threads = TRUE;
+    abilities->planners = CHOICES_ALL;
+    abilities->methods = worker ? abilities->methods : CHOICES_ALL;
+    return FALSE;
+}

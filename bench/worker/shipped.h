@@ -1,0 +1,30 @@
+/* The workers that come with fftlab, built here or not. Each is declared by NAME.json in its own folder,
+ * which is compiled in: the front end must know of a worker that it cannot start. */
+#pragma once
+
+#include "bench/worker/abilities.h"
+
+typedef struct {
+    const char *name;
+    gboolean by_default;        /* it measures a suite that names no back end */
+    const char *library_prefix; /* of the files that --library takes for its own; may be NULL */
+    const char *to_build;       /* what to do if it was not built; may be NULL */
+    json_t *probes;             /* for each name of `fftlab probe`, the requests to make; may be NULL */
+    json_t *abilities;          /* NULL for a worker that only probes */
+} Shipped;
+
+/* Ends with a NULL name. Workers that only probe come first, then those of the host, each in order of name.
+ */
+const Shipped *shipped_workers(void);
+const Shipped *shipped_find(const char *name); /* NULL for any other */
+
+/* The names of those that measure transforms, NULL-terminated. */
+const char *const *shipped_backends(void);
+
+/* Of a worker that is absent or declares nothing. One that stands in for a shipped worker is asked for the
+ * same, but for no kind or precision past the defaults. */
+Abilities shipped_presume(const char *name);
+
+/* The most that a worker can do, without starting it. TRUE if that is exact. One of the user's own may yet
+ * declare anything, except that under a shipped worker's name it has no other methods. */
+gboolean shipped_foresee(const char *name, Abilities *abilities);

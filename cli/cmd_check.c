@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "bench/sweep/plan.h"
 #include "cli/routine.h"
+#include "db/model/identity.h"
 #include "reports/pages/formats.h"
 #include "reports/pages/naming.h"
 #include "reports/pages/sections.h"
@@ -137,20 +138,19 @@ static gboolean require_devices(const Run *baseline, const Suite *suite, const R
 
 static gboolean require_common_case(const Run *baseline, const Suite *suite, GError **error)
 {
-    g_autoptr(GHashTable) subjects = subjects_new();
-    g_autoptr(GHashTable) planned = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < suite->parts->len; i++) {
-        const GArray *specs = ((const SuitePart *)suite->parts->pdata[i])->specs;
-        for (guint j = 0; j < specs->len; j++)
-            g_hash_table_add(planned,
-                             (void *)subjects_add_case(subjects, &g_array_index(specs, CaseSpec, j)));
-    }
+    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < baseline->targets->len; i++) {
         const GPtrArray *cases = ((const Target *)baseline->targets->pdata[i])->cases;
         for (guint j = 0; j < cases->len; j++)
-            if (g_hash_table_contains(planned,
-                                      subjects_add_case(subjects, &((const Case *)cases->pdata[j])->spec)))
+            g_hash_table_add(known, case_key(&((const Case *)cases->pdata[j])->spec));
+    }
+    for (guint i = 0; i < suite->parts->len; i++) {
+        const GArray *specs = ((const SuitePart *)suite->parts->pdata[i])->specs;
+        for (guint j = 0; j < specs->len; j++) {
+            g_autofree char *key = case_key(&g_array_index(specs, CaseSpec, j));
+            if (g_hash_table_contains(known, key))
                 return TRUE;
+        }
     }
     return error_set(error, ERROR_INPUT,
                      "there is no case in common with the baseline; with no suite named, a check repeats the "

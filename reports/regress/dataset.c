@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "db/exchange/readers.h"
 #include "db/load.h"
+#include "db/model/identity.h"
 #include "db/model/summary.h"
 
 struct Dataset {
@@ -47,6 +48,7 @@ static void sitting_free(void *data)
 {
     Sitting *sitting = data;
     target_free(sitting->target);
+    g_free(sitting->card_key);
     g_ptr_array_unref(sitting->observations);
     g_free(sitting);
 }
@@ -232,17 +234,30 @@ static void load_observations(Dataset *dataset, Archive *archive, Sitting *sitti
         facts_set_text(facts, "throttle", "nothing");
 }
 
+/* A file's digest leaves out the signal and the tuning, so it alone does not make a copy. */
+static gboolean same_subjects(const Sitting *copy, const Sitting *other)
+{
+    g_autoptr(GHashTable) known = sittings_by_subject(&(GPtrArray){(void **)&other, 1});
+    for (guint i = 0; i < copy->observations->len; i++) {
+        const Observation *observation = copy->observations->pdata[i];
+        const GPtrArray *twin = g_hash_table_lookup(known, observation->subject);
+        if (!twin || ((const Observation *)twin->pdata[0])->tuned != observation->tuned)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 /* Whether `copy` is an import of what `other` holds: of its export, or of the same file. */
 static gboolean is_copy_of(const Sitting *copy, const Sitting *other)
 {
     const Target *a = copy->target, *b = other->target;
-    if (copy->run == other->run || strcmp(a->backend, b->backend) != 0 ||
-        g_strcmp0(a->device, b->device) != 0 || g_strcmp0(a->device_uuid, b->device_uuid) != 0 ||
-        g_strcmp0(a->driver, b->driver) != 0 || g_strcmp0(a->library_version, b->library_version) != 0)
-        return FALSE;
     const char *digest = facts_text(copy->run->facts, FACT_IMPORT_DIGEST);
-    return g_strcmp0(facts_text(copy->run->facts, FACT_IMPORT_NAME), other->run->uuid) == 0 ||
-           (digest && g_strcmp0(digest, facts_text(other->run->facts, FACT_IMPORT_DIGEST)) == 0);
+    const gboolean same_source =
+        g_strcmp0(facts_text(copy->run->facts, FACT_IMPORT_NAME), other->run->uuid) == 0 ||
+        (digest && g_strcmp0(digest, facts_text(other->run->facts, FACT_IMPORT_DIGEST)) == 0);
+    return same_source && copy->run != other->run && strcmp(a->backend, b->backend) == 0 &&
+           !keys_conflict(copy->card_key, other->card_key) && g_strcmp0(a->driver, b->driver) == 0 &&
+           g_strcmp0(a->library_version, b->library_version) == 0 && same_subjects(copy, other);
 }
 
 /* Merged archives may hold one measurement twice, and it must not count as two replicates. */
@@ -272,7 +287,8 @@ GPtrArray *dataset_load(Dataset *dataset, Archive *archive, const GPtrArray *pic
         for (guint j = 0; j < pick->target_ids->len; j++) {
             Sitting *sitting = g_new(Sitting, 1);
             const int64_t id = g_array_index(pick->target_ids, int64_t, j);
-            *sitting = (Sitting){run, load_bare_target(archive, id), id,
+            Target *target = load_bare_target(archive, id);
+            *sitting = (Sitting){run, target, id, target_card_key(run, target),
                                  g_ptr_array_new_with_free_func(observation_free)};
             g_ptr_array_add(dataset->sittings, sitting);
             g_ptr_array_add(sittings, sitting);

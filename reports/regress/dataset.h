@@ -33,6 +33,7 @@ typedef struct {
     const Run *run; /* without its targets */
     Target *target; /* without cases or readings; its facts also sum up the conditions under load */
     int64_t target_id;
+    char *card_key;          /* as in db/model/identity.h */
     GPtrArray *observations; /* of Observation; planned cases that were never reached have none */
 } Sitting;
 

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "db/model/identity.h"
 
 static const Sitting *first(const GPtrArray *sittings)
 {
@@ -18,7 +19,7 @@ static gboolean same_model(const Sitting *a, const Sitting *b)
 
 static gboolean same_place(const Sitting *a, const Sitting *b)
 {
-    return same_model(a, b) && strcmp(sitting_card(a), sitting_card(b)) == 0;
+    return same_model(a, b) && strcmp(a->card_key, b->card_key) == 0;
 }
 
 static GPtrArray *find_place(const GPtrArray *places, const Sitting *sitting)
@@ -102,13 +103,17 @@ static gboolean refuse_mixture(const GPtrArray *sittings, const char *side, GErr
     return TRUE;
 }
 
-/* Whether both sides say where they ran, and it is not one and the same place. */
-static gboolean ran_elsewhere(const Pair *pair, const char *column)
+/* Whether the sides are known not to be all from one card in one host. */
+static gboolean ran_elsewhere(const GPtrArray *base, const GPtrArray *new)
 {
-    guint count = 0;
-    g_autofree char *before = sittings_values(pair->base, column, &count);
-    g_autofree char *after = sittings_values(pair->new, column, NULL);
-    return before && after && (count > 1 || strcmp(before, after) != 0);
+    gboolean elsewhere = keys_conflict(first(base)->card_key, first(new)->card_key);
+    g_autofree char *host = run_host_key(first(base)->run);
+    for (guint i = 0; i < base->len + new->len; i++) {
+        const Sitting *sitting = i < base->len ? base->pdata[i] : new->pdata[i - base->len];
+        g_autofree char *other = run_host_key(sitting->run);
+        elsewhere |= keys_conflict(host, other);
+    }
+    return elsewhere;
 }
 
 static void pair_free(void *data)
@@ -135,13 +140,10 @@ static void add_pair(GPtrArray *pairs, GPtrArray *base, GPtrArray *new, GPtrArra
         .base = share(base),
         .new = share(new),
         .rechecks = share(rechecks),
+        .other_card = base &&new &&ran_elsewhere(base, new),
         .interleaved = base &&new &&sittings_interleaved(base, new),
         .differences = base &&new ? differences_find(base, new) : g_ptr_array_new(),
     };
-    /* Virtual machines and containers often share a name, so the processor tells hosts apart too. */
-    static const char *const marks[] = {"device_uuid", "host", "cpu_model", "cpu_l3_bytes"};
-    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
-        pair->other_card |= ran_elsewhere(pair, marks[i]);
     g_ptr_array_add(pairs, pair);
 }
 
@@ -171,11 +173,9 @@ static GPtrArray *split_side(const GPtrArray *sittings, GPtrArray *rechecks)
         one_check &= is_recheck || sitting_has_role(sittings->pdata[i], ROLE_CHECK);
         g_ptr_array_add(is_recheck ? rechecks : plain, sittings->pdata[i]);
     }
-    if (!plain->len)
-        return sittings_by_place(sittings);
-    if (!one_check)
+    if (!one_check || !plain->len)
         g_ptr_array_set_size(rechecks, 0);
-    return sittings_by_place(plain);
+    return sittings_by_place(plain->len ? plain : sittings);
 }
 
 GPtrArray *pairs_make(const GPtrArray *base, const GPtrArray *new, GError **error)
@@ -186,8 +186,6 @@ GPtrArray *pairs_make(const GPtrArray *base, const GPtrArray *new, GError **erro
     g_autoptr(GPtrArray) rechecks = g_ptr_array_new();
     g_autoptr(GPtrArray) base_places = split_side(base, unused);
     g_autoptr(GPtrArray) new_places = split_side(new, rechecks);
-    if (rechecks->len == new->len)
-        g_ptr_array_set_size(rechecks, 0);
     g_autoptr(GPtrArray) recheck_places = sittings_by_place(rechecks);
 
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);

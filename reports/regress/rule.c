@@ -14,10 +14,6 @@ const TierRule tier_rules[TIER_COUNT] = {
     [TIER_NOISY] = {.level = 0.005, .least = 0.25, .least_ms = 0.01, .allowance = 0.75},
 };
 
-#define SETUP_PHASES                                                                                         \
-    (PHASE_BIT(PHASE_PLAN) | PHASE_BIT(PHASE_DESTROY) | PHASE_BIT(PHASE_DESTROY_AND_FREE) |                  \
-     PHASE_BIT(PHASE_EXECUTE_COLD))
-
 /* Between two sound releases of cuFFT, destroying a plan moves by up to this much either way. A smaller loss
  * in what happens once for a plan is reported, but blocks no upgrade. */
 #define TRIFLING_MS 0.25
@@ -68,18 +64,20 @@ gboolean rule_options_parse(const char *threshold, const char *phases, RuleOptio
 
 Tier rule_tier(const Subject *subject, Phase phase)
 {
-    if (subject->probe)
+    if (subject->probe || phase == PHASE_READING)
         return subject_is_ceiling(subject) ? TIER_NOISY : TIER_STEADY;
-    if (phase == PHASE_EXECUTE ||
-        (phase == PHASE_EXECUTE_FIRST && subject->spec.method == METHOD_SINGLE_CALL))
-        return TIER_STEADY;
-    return SETUP_PHASES & PHASE_BIT(phase) ? TIER_SETUP : TIER_NOISY;
+    static const Tier tiers[] = {
+        [GATE_NONE] = TIER_NOISY, [GATE_COARSE] = TIER_SETUP, [GATE_FINE] = TIER_STEADY};
+    return tiers[phase_gate(phase, subject->spec.method)];
 }
 
 PhaseSet rule_gating_phases(void)
 {
-    return PHASE_BIT(PHASE_EXECUTE) | PHASE_BIT(PHASE_EXECUTE_FIRST) | PHASE_BIT(PHASE_READING) |
-           SETUP_PHASES;
+    PhaseSet phases = PHASE_BIT(PHASE_READING);
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++)
+        if (phase_gate(phase, METHOD_SINGLE_CALL) != GATE_NONE)
+            phases |= PHASE_BIT(phase);
+    return phases;
 }
 
 typedef struct {
@@ -208,8 +206,7 @@ gboolean change_gates(const Change *change, const RuleOptions *options)
 
 gboolean change_is_regression(const Change *change, const RuleOptions *options)
 {
-    const gboolean once_a_plan =
-        rule_tier(change->subject, change->phase) == TIER_SETUP && change->phase != PHASE_EXECUTE_COLD;
+    const gboolean once_a_plan = !change->subject->probe && phase_traits[change->phase].work == WORK_PLAN;
     const gboolean trifling =
         once_a_plan && !options->phases && change->new_value - change->base_value < TRIFLING_MS;
     return change->verdict == VERDICT_WORSE && change_gates(change, options) && !trifling;

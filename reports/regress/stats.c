@@ -8,6 +8,8 @@
 /* No timer repeats to better than 0.01%, though rounded figures may seem to. */
 #define LEAST_SPREAD 1e-8
 
+#define INTERVAL_LEVEL 0.05
+
 /* The standard normal's 90% point. */
 #define POWER_QUANTILE 1.2816
 
@@ -68,51 +70,30 @@ double estimate_p_value(const Estimate *estimate, double margin)
     return t > 0 ? 2 * gsl_cdf_tdist_Q(t, estimate->freedom) : 1;
 }
 
-/* The t that is exceeded either way with probability `level`. By bisection, because gsl_cdf_tdist_Qinv() may
- * fail to converge in the far tails that thousands of cases lead to. */
-static double find_critical_t(double level, double freedom)
+/* The t that is exceeded either way with probability `level`. A comparison asks for a few levels thousands of
+ * times, so the last answer for each tenth of a degree of freedom is kept. */
+static double critical_t(double level, double freedom)
 {
-    double low = 0, high = 2;
-    while (2 * gsl_cdf_tdist_Q(high, freedom) > level)
-        high *= 2;
-    while (high - low > 1e-6 * high) {
-        const double middle = (low + high) / 2;
-        if (2 * gsl_cdf_tdist_Q(middle, freedom) > level)
-            low = middle;
-        else
-            high = middle;
+    enum { SLOTS = 1024 };
+    static _Thread_local struct {
+        double level, t;
+    } cache[2][SLOTS];
+    const int slot = (int)CLAMP(freedom * 10 + 1e-6, 10, SLOTS - 1), usual = level == INTERVAL_LEVEL;
+    if (cache[usual][slot].level != level) {
+        cache[usual][slot].level = level;
+        cache[usual][slot].t = gsl_cdf_tdist_Qinv(level / 2, slot / 10.0);
     }
-    return high;
-}
-
-/* The last answer for each tenth of a degree of freedom: a comparison asks for one level thousands of times.
- */
-enum { CACHE_SLOTS = 1024 };
-typedef struct {
-    double level[CACHE_SLOTS];
-    double t[CACHE_SLOTS];
-} Cache;
-
-static double critical_t(Cache *cache, double level, double freedom)
-{
-    const int slot = (int)CLAMP(freedom * 10 + 1e-6, 10, CACHE_SLOTS - 1);
-    if (cache->level[slot] != level) {
-        cache->level[slot] = level;
-        cache->t[slot] = find_critical_t(level, slot / 10.0);
-    }
-    return cache->t[slot];
+    return cache[usual][slot].t;
 }
 
 double estimate_half_width(const Estimate *estimate)
 {
-    static _Thread_local Cache cache;
-    return critical_t(&cache, 0.05, estimate->freedom) * estimate_error(estimate);
+    return critical_t(INTERVAL_LEVEL, estimate->freedom) * estimate_error(estimate);
 }
 
 double estimate_reach(const Estimate *estimate, double level, double margin, double least)
 {
-    static _Thread_local Cache cache;
-    return estimate_reach_at(estimate, critical_t(&cache, level, estimate->freedom), margin, least);
+    return estimate_reach_at(estimate, critical_t(level, estimate->freedom), margin, least);
 }
 
 double estimate_reach_at(const Estimate *estimate, double t, double margin, double least)

@@ -4,38 +4,13 @@
 
 #include "base/text.h"
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
-static int compare_cases(const CaseSpec *a, const CaseSpec *b)
-{
-    const Problem *p = &a->problem, *q = &b->problem;
-    const int orders[] = {
-        ORDER(a->method, b->method),
-        ORDER(p->kind, q->kind),
-        ORDER(p->precision, q->precision),
-        ORDER(p->placement, q->placement),
-        ORDER(a->threads, b->threads),
-        ORDER(a->planner, b->planner),
-        ORDER(a->signal, b->signal),
-        ORDER(p->shape.rank, q->shape.rank),
-        ORDER(shape_points(&p->shape), shape_points(&q->shape)),
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(orders); i++)
-        if (orders[i])
-            return orders[i];
-    for (int axis = 0; axis < p->shape.rank; axis++)
-        if (p->shape.n[axis] != q->shape.n[axis])
-            return ORDER(p->shape.n[axis], q->shape.n[axis]);
-    return ORDER(p->batch, q->batch);
-}
-
 int subject_compare(const Subject *a, const Subject *b)
 {
     if (!a->probe && !b->probe)
-        return compare_cases(&a->spec, &b->spec);
+        return case_spec_compare(&a->spec, &b->spec);
     int order = g_strcmp0(a->probe, b->probe);
     order = order ? order : strcmp(a->name, b->name);
-    order = order ? order : ORDER(a->x, b->x);
+    order = order ? order : (a->x > b->x) - (a->x < b->x);
     return order ? order : strcmp(a->unit, b->unit);
 }
 
@@ -116,11 +91,10 @@ static int compare_elements(const void *a, const void *b)
 
 GPtrArray *subjects_sorted(GHashTable *by_subject)
 {
-    GPtrArray *subjects = g_ptr_array_sized_new(g_hash_table_size(by_subject));
-    GHashTableIter entries;
-    g_hash_table_iter_init(&entries, by_subject);
-    for (void *subject; g_hash_table_iter_next(&entries, &subject, NULL);)
-        g_ptr_array_add(subjects, subject);
+    GPtrArray *subjects = g_ptr_array_new();
+    g_autofree void **keys = g_hash_table_get_keys_as_array(by_subject, NULL);
+    for (void **key = keys; *key; key++)
+        g_ptr_array_add(subjects, *key);
     g_ptr_array_sort(subjects, compare_elements);
     return subjects;
 }

@@ -1,16 +1,21 @@
 #include "reports/pages/naming.h"
 #include "tests/support/simulation.h"
 
-/* "RUN VERDICT CAUSE, SEQUEL;" for each step, with runs counted from 1. */
-static void assert_steps(const Simulation *simulation, Order order, const char *expected)
+static History *follow(const Simulation *simulation, Order order)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) picks =
         select_runs(simulation->archive, (const char *const[]){"all", NULL}, SELECT_INCLUDED, &error);
     const HistoryOptions options = {.rule = {.threshold = 0.02}, .order = order};
-    g_autoptr(History) history = history_new(simulation->archive, picks, &options, &error);
+    History *history = history_new(simulation->archive, picks, &options, &error);
     g_assert_no_error(error);
+    return history;
+}
 
+/* "RUN VERDICT CAUSE, SEQUEL;" for each step, with runs counted from 1. */
+static void assert_steps(const Simulation *simulation, Order order, const char *expected)
+{
+    g_autoptr(History) history = follow(simulation, order);
     g_autoptr(GString) text = g_string_new(NULL);
     const Timeline *timeline = history->timelines->pdata[0];
     for (guint i = 0; i < timeline->steps->len; i++) {
@@ -110,6 +115,28 @@ static void test_libraries_that_took_turns(void)
     assert_steps(&simulation, ORDER_AUTOMATIC, "4 slower Library 1 -> 2, not fixed;");
 }
 
+static void on_a_small_host(Run *run)
+{
+    g_clear_pointer(&((Target *)run->targets->pdata[0])->device_uuid, g_free);
+    facts_set_integer(run->facts, "cpu_l3_bytes", 1 << 20);
+}
+
+static void on_a_large_host(Run *run)
+{
+    on_a_small_host(run);
+    facts_set_integer(run->facts, "cpu_l3_bytes", 1 << 25);
+}
+
+static void test_hosts_of_one_name(void)
+{
+    g_auto(Simulation) simulation = simulation_start(":memory:", 1);
+    simulation_add(&simulation, 3, (Sketch){.adjust = on_a_large_host});
+    simulation_add(&simulation, 3, (Sketch){.adjust = on_a_small_host, .all_factor = 2});
+    g_autoptr(History) history = follow(&simulation, ORDER_TIME);
+    g_assert_cmpuint(history->timelines->len, ==, 2);
+    assert_steps(&simulation, ORDER_TIME, "");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -120,5 +147,6 @@ int main(int argc, char **argv)
     g_test_add_func("/history/noise-is-no-step", test_noise_is_no_step);
     g_test_add_func("/history/status", test_status);
     g_test_add_func("/history/libraries-that-took-turns", test_libraries_that_took_turns);
+    g_test_add_func("/history/hosts-of-one-name", test_hosts_of_one_name);
     return g_test_run();
 }

@@ -1,9 +1,9 @@
 #include "base/text.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/error.h"
 
@@ -32,19 +32,25 @@ static gboolean read_stream(FILE *stream, const char *name, uint64_t limit_bytes
     return TRUE;
 }
 
+FILE *text_open(const char *path, GError **error)
+{
+    FILE *stream = strcmp(path, "-") == 0 ? fdopen(dup(STDIN_FILENO), "r") : fopen(path, "re");
+    if (!stream)
+        error_set(error, ERROR_INPUT, "cannot open %s: %s", text_input_name(path), g_strerror(errno));
+    return stream;
+}
+
+const char *text_input_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
 char *text_read_file(const char *path, uint64_t limit_bytes, GError **error)
 {
-    const gboolean piped = strcmp(path, "-") == 0;
-    const char *name = piped ? "standard input" : path;
-    FILE *stream = piped ? stdin : fopen(path, "rbe");
-    if (!stream) {
-        error_set(error, ERROR_INPUT, "cannot open %s: %s", path, g_strerror(errno));
-        return NULL;
-    }
+    const char *name = text_input_name(path);
+    g_autoptr(FILE) stream = text_open(path, error);
     g_autoptr(GString) bytes = g_string_new(NULL);
-    const gboolean read = read_stream(stream, name, limit_bytes, bytes, error);
-    if (!piped)
-        fclose(stream);
+    const gboolean read = stream && read_stream(stream, name, limit_bytes, bytes, error);
     return read ? text_decode(bytes->str, bytes->len, name, error) : NULL;
 }
 
@@ -154,23 +160,24 @@ int text_choose(const char *word, const char *const *choices, const char *what, 
     return -1;
 }
 
+/* strverscmp takes a number with a leading zero for a fraction, and would put 580.65.06 before 580.65.1. */
+static char *without_leading_zeros(const char *version)
+{
+    GString *plain = g_string_new(NULL);
+    for (const char *at = version; *at; at++)
+        if (*at != '0' || !g_ascii_isdigit(at[1]) ||
+            (plain->len && g_ascii_isdigit(plain->str[plain->len - 1])))
+            g_string_append_c(plain, *at);
+    return g_string_free(plain, FALSE);
+}
+
 int text_compare_versions(const char *a, const char *b)
 {
     if (!a || !b)
         return (a != NULL) - (b != NULL);
-    while (*a && *b) {
-        if (g_ascii_isdigit(*a) && g_ascii_isdigit(*b)) {
-            char *after_a, *after_b;
-            const guint64 x = g_ascii_strtoull(a, &after_a, 10), y = g_ascii_strtoull(b, &after_b, 10);
-            if (x != y)
-                return x < y ? -1 : 1;
-            a = after_a;
-            b = after_b;
-        } else if (*a++ != *b++) {
-            return (guchar)a[-1] < (guchar)b[-1] ? -1 : 1;
-        }
-    }
-    return (*a != '\0') - (*b != '\0');
+    g_autofree char *first = without_leading_zeros(a), *second = without_leading_zeros(b);
+    const int order = strverscmp(first, second);
+    return (order > 0) - (order < 0);
 }
 
 char *text_printable(const char *text)

@@ -3,6 +3,12 @@
 
 #include <glib.h>
 #include <stdint.h>
+#include <stdio.h>
+
+/* Opens a user's file, or a copy of standard input for "-". The error is ERROR_INPUT. */
+FILE *text_open(const char *path, GError **error);
+const char *text_input_name(const char *path); /* for messages */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
 /* Reads a text file of at most `limit_bytes` into UTF-8 with "\n" line ends. Takes a BOM, UTF-16, CRLF, lone
  * CRs and, failing UTF-8, Windows-1252. "-" is standard input. Errors are ERROR_INPUT and name the file. */

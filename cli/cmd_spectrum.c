@@ -8,9 +8,11 @@
 #include "bench/spectrum/column.h"
 #include "cli/command.h"
 #include "db/model/problem.h"
+#include "db/model/spectrum.h"
+#include "reports/render/report.h"
 #include "reports/render/workspace.h"
 
-enum { MOST_PEAKS_ASKED = 1000 };
+enum { MOST_PEAKS_ASKED = 1000, PLOT_POINTS = 2000 /* more than the plot is wide at 300 dpi */ };
 
 static char *output, *input, *column, *decimal, *rate, *size, *peaks, *window, *up_to;
 static gboolean logarithmic, no_plot;
@@ -101,7 +103,7 @@ static Samples *make_paper_signal(char **title, GError **error)
 
 static Samples *read_file(const char *path, char **title, GError **error)
 {
-    int raw = ends_with_any(path, (const char *const[]){".f32", ".raw", ".bin", NULL}), mark = -1;
+    int raw = ends_with_any(path, (const char *const[]){".f32", ".raw", ".bin", NULL}), mark = 0;
     if (!read_choice(input, (const char *const[]){"text", "float32", NULL}, "a kind of input", &raw, error) ||
         !read_choice(decimal, (const char *const[]){"point", "comma", NULL}, "a decimal mark", &mark, error))
         return NULL;
@@ -115,7 +117,7 @@ static Samples *read_file(const char *path, char **title, GError **error)
     g_autofree char *base = strcmp(path, "-") == 0 ? g_strdup("Standard input") : g_path_get_basename(path);
     g_autofree char *name = text_printable(base);
     g_auto(Column) text = {0};
-    if (!raw && !column_read(path, column, (Decimal)(DECIMAL_POINT + mark), &text, error))
+    if (!raw && !column_read(path, column, (char)(decimal ? ".,"[mark] : 0), &text, error))
         return NULL;
     if (text.gap_line)
         command_warn("%s: line %u is blank, and is skipped; a missing sample would shift all that follow",
@@ -127,6 +129,49 @@ static Samples *read_file(const char *path, char **title, GError **error)
             "%s may not be little-endian float32: %s. If so, this spectrum means nothing; convert the file",
             name, samples->doubt);
     return samples;
+}
+
+static uint64_t last_plotted_bin(const Analysis *analysis)
+{
+    const uint64_t last = analysis->samples->count / 2;
+    const double wanted = ceil(analysis->plot_up_to / analysis_frequency(analysis, 1));
+    return wanted >= 1 && wanted < (double)last ? (uint64_t)wanted : last;
+}
+
+static void add_points(GString *sql, const Analysis *analysis, const GArray *points, double scale,
+                       gboolean peak)
+{
+    for (guint i = 0; i < points->len; i++) {
+        const SpectrumPoint *point = &g_array_index(points, SpectrumPoint, i);
+        g_string_append_printf(sql, "INSERT INTO signal_point VALUES (%.17g, %.17g, %d);",
+                               analysis_frequency(analysis, point->bin),
+                               MIN(point->magnitude * scale, G_MAXDOUBLE), peak);
+    }
+}
+
+static gboolean draw(const Analysis *analysis, const GArray *found, const char *path, GError **error)
+{
+    /* The first bins are decimated as if they were all of a shorter transform. */
+    const Samples *samples = analysis->samples;
+    const uint64_t last = last_plotted_bin(analysis);
+    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(SpectrumPoint));
+    spectrum_decimate(samples->values, 2 * last, PLOT_POINTS, points);
+
+    char *heading =
+        sqlite3_mprintf("INSERT INTO signal VALUES (%Q, %Q, %!.17g, %d);", analysis->title,
+                        analysis_unit(analysis), analysis_frequency(analysis, last), analysis->logarithmic);
+    g_autoptr(GString) sql = g_string_new(heading);
+    sqlite3_free(heading);
+    add_points(sql, analysis, points, (double)(2 * last) / (double)samples->count * samples->scale, FALSE);
+    add_points(sql, analysis, found, 1, TRUE);
+
+    g_autoptr(Report) report = report_new(error);
+    if (!report)
+        return FALSE;
+    if (sqlite3_exec(report_connection(report), sql->str, NULL, NULL, NULL) != SQLITE_OK)
+        return error_set(error, ERROR_ENVIRONMENT, "cannot draw %s: %s", path,
+                         sqlite3_errmsg(report_connection(report)));
+    return report_plot(report, "signal", path, error);
 }
 
 static Outcome run(const Invocation *invocation, GError **error)
@@ -156,7 +201,7 @@ static Outcome run(const Invocation *invocation, GError **error)
     fflush(stdout);
     if (no_plot)
         return OUTCOME_DONE;
-    if (!analysis_draw(&analysis, found, plot, error))
+    if (!draw(&analysis, found, plot, error))
         return OUTCOME_ERROR;
     fprintf(stderr, "Wrote %s\n", plot);
     return OUTCOME_DONE;

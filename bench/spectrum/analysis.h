@@ -1,4 +1,4 @@
-/* What `fftlab spectrum` says of transformed samples: their peaks, as text and as a plot. */
+/* What `fftlab spectrum` says of transformed samples: their peaks and frequencies. */
 #pragma once
 
 #include "bench/spectrum/samples.h"
@@ -17,5 +17,5 @@ GArray *analysis_peaks(const Analysis *analysis, guint count);
 
 void analysis_print(const Analysis *analysis, const GArray *peaks);
 
-/* `path` ends in .pdf, .png or .svg. */
-gboolean analysis_draw(const Analysis *analysis, const GArray *peaks, const char *path, GError **error);
+double analysis_frequency(const Analysis *analysis, uint64_t bin);
+const char *analysis_unit(const Analysis *analysis);

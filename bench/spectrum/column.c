@@ -3,28 +3,27 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/delimited.h"
 #include "base/error.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "bench/spectrum/layout.h"
 
-enum {
-    LONGEST_LINE = 1 << 16,
-    OPENING_BYTES = 1 << 17, /* that the layout is worked out from */
-};
+enum { OPENING_BYTES = 1 << 17 }; /* that the layout is worked out from */
 
 static gboolean check_line_lengths(const char *text, GError **error)
 {
     for (guint line = 1; *text; line++) {
         const size_t length = strcspn(text, "\n");
-        if (length > LONGEST_LINE)
+        if (length > DELIMITED_LONGEST_ROW)
             return error_set(error, ERROR_INPUT, "line %u is over %d bytes long; put one sample on each line",
-                             line, LONGEST_LINE);
+                             line, DELIMITED_LONGEST_ROW);
         text += length + (text[length] != '\0');
     }
     return TRUE;
 }
 
-static gboolean find_layout(const char *text, const char *column, Decimal decimal, TextLayout *layout,
+static gboolean find_layout(const char *text, const char *column, char decimal, TextLayout *layout,
                             GError **error)
 {
     const size_t start = strnlen(text, OPENING_BYTES);
@@ -39,10 +38,10 @@ static gboolean refuse_cell(const char *cell, const TextLayout *layout, GError *
     double number = 0;
     if (!*cell)
         return error_set(error, ERROR_INPUT, "a cell is empty; a spectrum needs every sample");
-    if (cell_number(cell, layout->decimal, &number))
+    if (spelling_read_sample(cell, layout->decimal, &number))
         return error_set(error, ERROR_INPUT, "'%.40s' is no finite number; a spectrum needs every sample",
                          shown);
-    if (cell_is_number(cell))
+    if (spelling_is_sample(cell))
         return error_set(error, ERROR_INPUT,
                          "'%.40s' is not written like the numbers above it; see --decimal", shown);
     return error_set(error, ERROR_INPUT, "'%.40s' is not a number; mend the line, or start it with #", shown);
@@ -60,17 +59,17 @@ static gboolean is_total(const char *cell)
 
 static gboolean read_row(const GPtrArray *cells, const TextLayout *layout, GArray *values, GError **error)
 {
-    const char *key = layout->key < cells->len ? cells->pdata[layout->key] : "";
-    const char *cell = layout->column < cells->len ? cells->pdata[layout->column] : "";
+    const char *key = delimited_cell(cells, layout->key);
+    const char *cell = delimited_cell(cells, layout->column);
     double value = 0;
     if (is_total(cells->pdata[0]))
         return refuse_cell(cells->pdata[0], layout, error);
-    if (layout->key != layout->column && *key && !cell_is_number(key))
+    if (layout->key != layout->column && *key && !spelling_is_sample(key))
         return refuse_cell(key, layout, error);
     if (cells->len > layout->width || (layout->separator == ' ' && cells->len != layout->width))
         return error_set(error, ERROR_INPUT, "the table has %u columns, and this line %u", layout->width,
                          cells->len);
-    if (!cell_number(cell, layout->decimal, &value) || !isfinite(value))
+    if (!spelling_read_sample(cell, layout->decimal, &value) || !isfinite(value))
         return refuse_cell(cell, layout, error);
     g_array_append_val(values, value);
     return TRUE;
@@ -78,13 +77,12 @@ static gboolean read_row(const GPtrArray *cells, const TextLayout *layout, GArra
 
 static gboolean read_rows(char *text, const TextLayout *layout, Column *column, GError **error)
 {
-    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
     guint blank_line = 0;
     for (guint number = 1; text; number++) {
         const char *line = strsep(&text, "\n");
         if (number <= layout->first_line || layout_is_comment(line))
             continue;
-        cell_split(line, layout->separator, cells);
+        g_autoptr(GPtrArray) cells = delimited_split(line, layout->separator);
         if (cells->len == 0) {
             blank_line = blank_line ? blank_line : number;
         } else if (read_row(cells, layout, column->values, error)) {
@@ -104,7 +102,7 @@ void column_clear(Column *column)
     g_free(column->heading);
 }
 
-gboolean column_read(const char *path, const char *name, Decimal decimal, Column *column, GError **error)
+gboolean column_read(const char *path, const char *name, char decimal, Column *column, GError **error)
 {
     g_autofree char *text = text_read_file(path, COLUMN_MAX_BYTES, error);
     if (!text)
@@ -115,7 +113,7 @@ gboolean column_read(const char *path, const char *name, Decimal decimal, Column
                           find_layout(text, name, decimal, &layout, error) &&
                           read_rows(text, &layout, column, error);
     if (!read)
-        g_prefix_error(error, "%s: ", strcmp(path, "-") == 0 ? "standard input" : path);
+        g_prefix_error(error, "%s: ", text_input_name(path));
     column->heading = layout.heading;
     return read;
 }

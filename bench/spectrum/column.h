@@ -1,7 +1,7 @@
 /* A column of numbers from a text file, as people and instruments save it. */
 #pragma once
 
-#include "bench/spectrum/cell.h"
+#include <glib.h>
 
 enum { COLUMN_MAX_BYTES = 1 << 28 };
 
@@ -15,5 +15,5 @@ void column_clear(Column *column);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Column, column_clear)
 
 /* `path` may be "-". `name` is a name, a number from 1, or NULL to
- * take the only column that is not a time or an index. */
-gboolean column_read(const char *path, const char *name, Decimal decimal, Column *column, GError **error);
+ * take the only column that is not a time or an index. `decimal` is the mark, or 0 to find it. */
+gboolean column_read(const char *path, const char *name, char decimal, Column *column, GError **error);

@@ -3,7 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/delimited.h"
 #include "base/error.h"
+#include "base/spelling.h"
 #include "base/text.h"
 
 gboolean layout_is_comment(const char *line)
@@ -12,19 +14,14 @@ gboolean layout_is_comment(const char *line)
     if (*line != '#')
         return *line == '%' || g_str_has_prefix(line, "//") || g_str_has_prefix(line, "```");
     g_autofree char *first = g_strndup(line, strcspn(line, ",;|\t "));
-    return !cell_is_number(first); /* #N/A is a missing value */
-}
-
-static const char *cell_at(const GPtrArray *row, guint column)
-{
-    return column < row->len ? row->pdata[column] : "";
+    return !spelling_is_sample(first); /* #N/A is a missing value */
 }
 
 static guint count_numbers(const GPtrArray *row)
 {
     guint count = 0;
     for (guint i = 0; i < row->len; i++)
-        count += cell_is_number(row->pdata[i]) ? 1 : 0;
+        count += spelling_is_sample(row->pdata[i]) ? 1 : 0;
     return count;
 }
 
@@ -32,10 +29,9 @@ static guint count_numbers(const GPtrArray *row)
  * line counts for them only by its share of numbers. */
 static double score_separator(char *const *lines, char separator)
 {
-    g_autoptr(GPtrArray) row = g_ptr_array_new_with_free_func(g_free);
     double score = 0;
     for (; *lines; lines++) {
-        cell_split(*lines, separator, row);
+        g_autoptr(GPtrArray) row = delimited_split(*lines, separator);
         const guint numbers = count_numbers(row);
         const gboolean divided = separator == ' ' ? row->len > 1 : strchr(*lines, separator) != NULL;
         if (numbers > 0 && divided && !layout_is_comment(*lines))
@@ -51,7 +47,7 @@ static gboolean settle_comma(char *const *lines, const char *column, char *separ
     for (; *lines; lines++) {
         g_autofree char *line = g_strstrip(g_strdup(*lines));
         const char *comma = strchr(line, ',');
-        if (!cell_is_number(line)) {
+        if (!spelling_is_sample(line)) {
             header = *line && !example ? *lines : header;
             continue;
         }
@@ -87,9 +83,9 @@ static gboolean find_separator(char *const *lines, const char *column, TextLayou
     g_autofree char *all = g_strjoinv("\n", (char **)lines);
     if (layout->separator != '\0' || strchr(all, '"') || score_separator(lines, ',') < best)
         return TRUE;
-    if (layout->decimal == DECIMAL_UNKNOWN)
+    if (!layout->decimal)
         return settle_comma(lines, column, &layout->separator, error);
-    layout->separator = layout->decimal == DECIMAL_POINT ? ',' : '\0';
+    layout->separator = layout->decimal == '.' ? ',' : '\0';
     return TRUE;
 }
 
@@ -98,12 +94,8 @@ static GPtrArray *split_lines(char *const *lines, char separator, gboolean comme
 {
     GPtrArray *rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (; *lines; lines++) {
-        GPtrArray *row = g_ptr_array_new_with_free_func(g_free);
-        if (!layout_is_comment(*lines))
-            cell_split(*lines, separator, row);
-        else if (comments)
-            cell_split(*lines + strspn(*lines, " \t#%/"), separator, row);
-        g_ptr_array_add(rows, row);
+        const char *comment = comments ? *lines + strspn(*lines, " \t#%/") : "";
+        g_ptr_array_add(rows, delimited_split(layout_is_comment(*lines) ? comment : *lines, separator));
     }
     return rows;
 }
@@ -117,7 +109,7 @@ static GArray *find_number_columns(const GPtrArray *rows)
         const GPtrArray *row = rows->pdata[i];
         g_array_set_size(counts, MAX(counts->len, row->len));
         for (guint column = 0; column < row->len; column++)
-            g_array_index(counts, guint, column) += cell_is_number(row->pdata[column]) ? 1 : 0;
+            g_array_index(counts, guint, column) += spelling_is_sample(row->pdata[column]) ? 1 : 0;
         total += count_numbers(row) > 0;
     }
     GArray *columns = g_array_new(FALSE, FALSE, sizeof(guint));
@@ -137,8 +129,8 @@ static gboolean find_decimal(const GPtrArray *rows, TextLayout *layout, GError *
         for (guint column = 0; column < row->len; column++) {
             const char *cell = row->pdata[column];
             double with_point = 0, with_comma = 0;
-            const gboolean point = cell_number(cell, DECIMAL_POINT, &with_point);
-            const gboolean comma = cell_number(cell, DECIMAL_COMMA, &with_comma);
+            const gboolean point = spelling_read_sample(cell, '.', &with_point);
+            const gboolean comma = spelling_read_sample(cell, ',', &with_comma);
             points += point && !comma;
             commas += comma && !point;
             if (point && comma && fabs(with_point - with_comma) > 0 && column == layout->column &&
@@ -147,7 +139,7 @@ static gboolean find_decimal(const GPtrArray *rows, TextLayout *layout, GError *
         }
     }
     if (points != commas)
-        layout->decimal = points > commas ? DECIMAL_POINT : DECIMAL_COMMA;
+        layout->decimal = points > commas ? '.' : ',';
     else if (doubtful)
         return error_set(
             error, ERROR_INPUT,
@@ -159,13 +151,13 @@ static gboolean find_decimal(const GPtrArray *rows, TextLayout *layout, GError *
 /* A time or an index. */
 static gboolean only_rises(const GPtrArray *rows, guint first, guint column)
 {
-    for (Decimal decimal = DECIMAL_POINT; decimal <= DECIMAL_COMMA; decimal++) {
+    for (const char *decimal = ".,"; *decimal; decimal++) {
         double before = -INFINITY, value = 0;
         guint rises = 0, others = 0;
         for (guint i = first; i < rows->len; i++) {
-            const char *cell = cell_at(rows->pdata[i], column);
-            const gboolean read = cell_number(cell, decimal, &value);
-            if (read ? isnan(value) : !cell_is_number(cell))
+            const char *cell = delimited_cell(rows->pdata[i], column);
+            const gboolean read = spelling_read_sample(cell, *decimal, &value);
+            if (read ? isnan(value) : !spelling_is_sample(cell))
                 continue;
             rises += read && value > before;
             others += !read || value <= before;
@@ -188,7 +180,7 @@ static const GPtrArray *find_header(const GPtrArray *above, guint first_line, gu
 
 static char *name_column(const GPtrArray *header, guint column)
 {
-    g_autofree char *name = text_printable(header ? cell_at(header, column) : "");
+    g_autofree char *name = text_printable(header ? delimited_cell(header, column) : "");
     return *name ? g_strdup_printf("%u (%.60s)", column + 1, name) : g_strdup_printf("%u", column + 1);
 }
 
@@ -237,15 +229,15 @@ static gboolean choose_column(const GPtrArray *rows, const GPtrArray *above, con
 static guint find_first_line(const GPtrArray *rows, guint key, guint needed)
 {
     guint first = 0;
-    while (!cell_is_number(cell_at(rows->pdata[first], key)))
+    while (!spelling_is_sample(delimited_cell(rows->pdata[first], key)))
         first++;
     if (first < 2)
         return first;
-    const char *suspect = cell_at(rows->pdata[first - 1], needed - 1);
-    const char *name = cell_at(rows->pdata[first - 2], needed - 1);
+    const char *suspect = delimited_cell(rows->pdata[first - 1], needed - 1);
+    const char *name = delimited_cell(rows->pdata[first - 2], needed - 1);
     const gboolean damaged =
-        cell_is_number(suspect) || g_regex_match_simple("[0-9][.,][0-9]+$", suspect, 0, 0);
-    return damaged && *name && !cell_is_number(name) ? first - 1 : first;
+        spelling_is_sample(suspect) || g_regex_match_simple("[0-9][.,][0-9]+$", suspect, 0, 0);
+    return damaged && *name && !spelling_is_sample(name) ? first - 1 : first;
 }
 
 static gboolean refuse_column(const GPtrArray *header, const GArray *numeric, const char *wanted,
@@ -267,8 +259,7 @@ static gboolean refuse_column(const GPtrArray *header, const GArray *numeric, co
                      "say with --column which column holds the samples; there are numbers in %s", list->str);
 }
 
-gboolean layout_find(char *const *lines, const char *column, Decimal decimal, TextLayout *layout,
-                     GError **error)
+gboolean layout_find(char *const *lines, const char *column, char decimal, TextLayout *layout, GError **error)
 {
     *layout = (TextLayout){.decimal = decimal};
     if (!find_separator(lines, column, layout, error))
@@ -290,7 +281,7 @@ gboolean layout_find(char *const *lines, const char *column, Decimal decimal, Te
 
     if (!choose_column(rows, above, numeric, column, layout))
         return refuse_column(header, numeric, column, error);
-    if (decimal == DECIMAL_UNKNOWN && !find_decimal(rows, layout, error))
+    if (!decimal && !find_decimal(rows, layout, error))
         return FALSE;
     layout->heading = header || layout->width > 1 ? name_column(header, layout->column) : NULL;
     return TRUE;

@@ -1,11 +1,11 @@
 /* Works out from the start of a text how its table is laid out, and says so where that is ambiguous. */
 #pragma once
 
-#include "bench/spectrum/cell.h"
+#include <glib.h>
 
 typedef struct {
-    char separator; /* as for cell_split */
-    Decimal decimal;
+    char separator;   /* as in a Place */
+    char decimal;     /* the mark, or 0 if no number shows it */
     guint first_line; /* of the samples, from 0; titles and headers come before it */
     guint width;      /* the most cells that a row may have */
     guint key;        /* the first column of numbers, which every row must fill */
@@ -13,8 +13,9 @@ typedef struct {
     char *heading;    /* names the column: "2 (volts)" or "2"; NULL where there is nothing to tell */
 } TextLayout;
 
-/* `lines` is NULL-terminated. `column` is a name, a number from 1, or NULL. Errors are ERROR_INPUT. */
-gboolean layout_find(char *const *lines, const char *column, Decimal decimal, TextLayout *layout,
+/* `lines` is NULL-terminated. `column` is a name, a number from 1, or NULL. `decimal` may be 0. Errors are
+ * ERROR_INPUT. */
+gboolean layout_find(char *const *lines, const char *column, char decimal, TextLayout *layout,
                      GError **error);
 
 /* A line that starts with #, % or //, or is the fence of a block of code. */

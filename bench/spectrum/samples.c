@@ -1,7 +1,6 @@
 #include "bench/spectrum/samples.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -11,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/paths.h"
+#include "base/text.h"
 #include "db/model/signal.h"
 
 enum { PAPER_SEED = 1, BLOCK = 1 << 14 };
@@ -188,18 +188,12 @@ static const char *suspect_other_type(const Samples *samples)
 Samples *samples_read_raw(const char *path, GError **error)
 {
     G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
-    const gboolean piped = strcmp(path, "-") == 0;
-    const int source = piped ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    if (source < 0) {
-        error_set(error, ERROR_INPUT, "cannot open %s: %s", path, g_strerror(errno));
+    g_autoptr(FILE) source = text_open(path, error);
+    if (!source)
         return NULL;
-    }
     g_autoptr(Samples) samples = samples_new();
-    const gboolean good = copy_raw(source, samples, error) && check_finite(samples, error);
-    if (!piped)
-        close(source);
-    if (!good) {
-        g_prefix_error(error, "%s: ", piped ? "standard input" : path);
+    if (!copy_raw(fileno(source), samples, error) || !check_finite(samples, error)) {
+        g_prefix_error(error, "%s: ", text_input_name(path));
         return NULL;
     }
     samples->doubt = suspect_other_type(samples);

@@ -5,6 +5,17 @@
 const char *const export_format_names[] = {"csv", "json", "gbench", NULL};
 static const Writer *const writers[] = {&csv_writer, &json_writer, &gbench_writer};
 
+static void write_run(const Writer *writer, Output *output, const Run *run)
+{
+    if (writer->write_run)
+        writer->write_run(output, run);
+    for (guint t = 0; writer->write_case && t < run->targets->len; t++) {
+        const Target *target = g_ptr_array_index(run->targets, t);
+        for (guint c = 0; c < target->cases->len; c++)
+            writer->write_case(output, run, target, g_ptr_array_index(target->cases, c));
+    }
+}
+
 gboolean export_picks(Archive *archive, const GPtrArray *picks, ExportFormat format, FILE *stream,
                       GError **error)
 {
@@ -16,7 +27,7 @@ gboolean export_picks(Archive *archive, const GPtrArray *picks, ExportFormat for
             return FALSE;
         if (i == 0)
             writer->begin(&output, run);
-        writer->write(&output, run);
+        write_run(writer, &output, run);
     }
     fputs(writer->end, stream);
     return TRUE;
@@ -30,7 +41,7 @@ char *export_to_text(const Run *run, ExportFormat format)
     if (!output.stream)
         g_error("out of memory");
     writers[format]->begin(&output, run);
-    writers[format]->write(&output, run);
+    write_run(writers[format], &output, run);
     fputs(writers[format]->end, output.stream);
     fclose(output.stream);
     return text;

@@ -5,23 +5,22 @@
 
 enum { GATHER_MOST_TARGETS = 10000, GATHER_MOST_ATTEMPTS = 500000 };
 
-/* Where a row belongs. The texts are copied. */
-typedef struct {
-    const char *run; /* its name in the file, or NULL */
-    const char *backend;
-    const char *device;
-    const char *device_uuid;
-    const char *driver;
-    const char *library_version;
-    CaseSpec spec;
-    int launch;
-} RowKey;
+enum {
+    TARGET_BACKEND,
+    TARGET_DEVICE,
+    TARGET_DEVICE_UUID,
+    TARGET_DRIVER,
+    TARGET_LIBRARY_VERSION,
+    TARGET_TEXTS
+};
 
+/* Where a row belongs. */
 typedef struct {
     Run *run;
-    Target *target;
-    Attempt *attempt;
-} RowHome;
+    const char *target[TARGET_TEXTS];
+    CaseSpec spec;
+    int launch; /* a run that counts from 0 is renumbered from 1 */
+} RowKey;
 
 typedef struct Gather Gather;
 
@@ -29,10 +28,13 @@ Gather *gather_new(const char *source);
 void gather_free(Gather *gather);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gather, gather_free)
 
-/* Finds or makes the row's run, target and attempt. An attempt takes the highest `status` of its rows, and
- * the first message with that status. */
-gboolean gather_row(Gather *gather, const RowKey *key, Status status, const char *message, RowHome *home,
-                    GError **error);
+/* Finds or makes the run that has this name in the file, which is "" if it has none. */
+Run *gather_run(Gather *gather, const char *name);
+
+/* Finds or makes the row's attempt. It takes the highest `status` of its rows, and the first message with
+ * that status. The texts are copied. */
+Attempt *gather_attempt(Gather *gather, const RowKey *key, Status status, const char *message,
+                        GError **error);
 
 /* The runs, with their targets, cases and attempts in an order that the rows' order does not change. */
 GPtrArray *gather_finish(Gather *gather);

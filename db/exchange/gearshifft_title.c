@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "db/exchange/spelling.h"
+#include "base/spelling.h"
 
 #define MIB (1024.0 * 1024)
 
@@ -24,39 +24,21 @@ static const struct {
     {"SupportedThreads", "cpu_usable_cores", 1, TRUE},
 };
 
-/* Cuts at commas outside quotes, and drops the quotes. */
-static void split_words(const char *text, GPtrArray *words)
-{
-    g_autoptr(GString) word = g_string_new(NULL);
-    gboolean quoted = FALSE;
-    for (const char *at = text;; at++) {
-        if (*at == '"') {
-            quoted = !quoted;
-        } else if (*at && (quoted || *at != ',')) {
-            g_string_append_c(word, *at);
-        } else {
-            g_ptr_array_add(words, g_strstrip(g_strdup(word->str)));
-            g_string_truncate(word, 0);
-        }
-        if (!*at)
-            return;
-    }
-}
-
 /* These lines are not quite CSV, so a spreadsheet leaves the quotes in some cells, and may keep a whole line
- * in one. NULL for a line that is not gearshifft's. */
-static GPtrArray *words_of_row(char *const *cells)
+ * in one. No words for a line that is not gearshifft's. */
+static GPtrArray *words_of_row(const GPtrArray *row)
 {
-    /* Where semicolons part the cells, the one that starts the line may have made an empty cell. */
-    if (!cells[0] || (*cells[0] != ';' && (*cells[0] || !cells[1] || !*cells[1])))
-        return NULL;
     GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
-    for (char *const *cell = cells + !*cells[0]; *cell; cell++) {
-        const char *text = *cell + (cell == cells);
-        if (strchr(text, '"'))
-            split_words(text, words);
-        else
-            g_ptr_array_add(words, g_strstrip(g_strdup(text)));
+    /* Where semicolons part the cells, the one that starts the line may have made an empty cell. */
+    const char *start = delimited_cell(row, 0);
+    if (*start ? *start != ';' : !*delimited_cell(row, 1))
+        return words;
+    for (guint i = !*start; i < row->len; i++) {
+        const char *text = delimited_cell(row, i) + (i == 0);
+        g_autoptr(GPtrArray) parts = delimited_split(text, strchr(text, '"') ? ',' : '\0');
+        for (guint part = 0; part < MAX(parts->len, 1); part++)
+            g_ptr_array_add(words,
+                            g_strstrip(g_strdelimit(g_strdup(delimited_cell(parts, part)), "\"", ' ')));
     }
     return words;
 }
@@ -77,11 +59,11 @@ Title *gearshifft_title_new(const CsvTable *table)
 {
     Title *title = g_new0(Title, 1);
     title->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autoptr(GPtrArray) rows = csv_table_title_rows(table);
-    for (guint i = 0; i < rows->len; i++) {
-        g_autoptr(GPtrArray) words = words_of_row(g_ptr_array_index(rows, i));
-        if (words)
-            take_words(title, (char *const *)words->pdata, words->len);
+    g_autoptr(GPtrArray) row = g_ptr_array_new_with_free_func(g_free);
+    for (Place place = {table->text, 1, table->header.delimiter}; place.line < table->header.line;) {
+        delimited_read(&place, 1, row);
+        g_autoptr(GPtrArray) words = words_of_row(row);
+        take_words(title, (char *const *)words->pdata, words->len);
     }
     if (gearshifft_title_text(title, "Device")) {
         g_free(title->device);
@@ -112,9 +94,8 @@ double gearshifft_title_number(const Title *title, const char *key)
 {
     const char *text = gearshifft_title_text(title, key);
     /* The callers want counts, and so 11,439 has thousands. */
-    if (text && spelling_is_ambiguous(text) && !g_str_has_suffix(text, "000"))
-        return spelling_read_number(text, strchr(text, '.') ? ',' : '.');
-    return to_number(text);
+    const double count = text ? spelling_read_thousands(text) : NAN;
+    return isnan(count) ? to_number(text) : count;
 }
 
 /* 0 unless the key has a whole number that fits. */

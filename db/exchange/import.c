@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "db/exchange/digest.h"
 #include "db/exchange/export.h"
 #include "db/exchange/readers.h"
-#include "db/exchange/spelling.h"
 #include "db/notes.h"
 #include "db/sql.h"
 
@@ -16,21 +16,21 @@ enum { FEWEST_COLUMNS = 4 };
 
 static GPtrArray *read_csv(const char *text, const char *name, gboolean inverse, GError **error)
 {
-    g_autoptr(CsvTable) samples = csv_table_new(text, samples_columns);
+    g_autoptr(CsvTable) samples = csv_table_new(text, samples_columns());
     g_autoptr(CsvTable) gearshifft = csv_table_new(text, gearshifft_columns);
-    CsvTable *table =
-        csv_table_columns_found(gearshifft) > csv_table_columns_found(samples) ? gearshifft : samples;
-    if (csv_table_columns_found(table) < FEWEST_COLUMNS) {
+    CsvTable *table = gearshifft->found > samples->found ? gearshifft : samples;
+    if (table->found < FEWEST_COLUMNS) {
         error_set(error, ERROR_INPUT,
                   "%s is not fftlab's JSON, and has no header of the samples format or of gearshifft in its "
                   "first %d lines; see 'fftlab import --help'",
                   name, CSV_MOST_TITLE_LINES);
         return NULL;
     }
-    GPtrArray *runs = table == samples ? read_samples(table, error) : read_gearshifft(table, inverse, error);
-    if (!runs)
-        g_prefix_error(error, "%s:%u: ", name, csv_table_line(table));
-    return runs;
+    g_autoptr(GPtrArray) runs = table == samples ? read_samples(table) : read_gearshifft(table, inverse);
+    if (!table->fault)
+        return g_steal_pointer(&runs);
+    g_propagate_prefixed_error(error, g_steal_pointer(&table->fault), "%s:%u: ", name, table->line);
+    return NULL;
 }
 
 static void supply(char **field, const char *value, const char *option, const char **unused)

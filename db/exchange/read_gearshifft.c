@@ -65,76 +65,45 @@ static const struct {
     {PLAN_INVERSE, PHASE_PLAN, TRUE},
 };
 
-typedef struct {
-    CsvTable *table;
-    Gather *gather;
-    gboolean inverse;
-    const char *device;
-    uint64_t warm_ups; /* the first passes of each case, whether or not they are labelled */
-    CaseSpec common;
-} Reader;
-
-static gboolean read_choice(const CsvTable *table, int column, const char *const *names, int *index,
-                            GError **error)
+static unsigned read_choice(CsvTable *table, int column, const char *const *names)
 {
-    const char *word = csv_table_text(table, column);
-    if (!word)
-        return error_set(error, ERROR_INPUT, "%s is missing", gearshifft_columns[column]);
-    *index = text_choose(word, names, "known", error);
-    if (*index < 0)
-        g_prefix_error(error, "%s: ", gearshifft_columns[column]);
-    return *index >= 0;
+    return csv_table_choose(table, column, csv_table_required(table, column), names);
 }
 
-/* nx is the slowest axis, as in fftlab. An unused one is 0. */
-static gboolean read_shape(const CsvTable *table, Shape *shape, GError **error)
-{
-    for (int axis = 0; axis < SHAPE_MAX_RANK; axis++) {
-        if (axis > 0 && !csv_table_text(table, NX + axis))
-            continue;
-        if (!csv_table_whole(table, NX + axis, axis == 0, PROBLEM_MAX_POINTS, &shape->n[axis], error))
-            return FALSE;
-        if (shape->n[axis] && shape->rank++ < axis)
-            return csv_table_refuse(table, NX + axis, "follows an unused axis", error);
-    }
-    return TRUE;
-}
-
-static gboolean read_problem(const Reader *reader, Problem *problem, GError **error)
+static Problem read_problem(CsvTable *table, gboolean inverse)
 {
     static const char *const placements[] = {"Inplace", "Outplace", NULL};
     static const char *const domains[] = {"Complex", "Real", NULL};
     static const char *const precisions[] = {"float16", "float", "double", "half", "single", NULL};
     static const Kind kinds[2][2] = {{KIND_C2C, KIND_C2C_INVERSE}, {KIND_R2C, KIND_C2R}};
-    int placement, domain, precision;
-    if (!read_choice(reader->table, INPLACE, placements, &placement, error) ||
-        !read_choice(reader->table, COMPLEX, domains, &domain, error) ||
-        !read_choice(reader->table, PRECISION, precisions, &precision, error))
-        return FALSE;
-    *problem = (Problem){.kind = kinds[domain][reader->inverse],
-                         .batch = 1,
-                         .precision = (Precision)(precision % (PRECISION_DOUBLE + 1)),
-                         .placement = (Placement)placement};
-    return read_shape(reader->table, &problem->shape, error);
+    Problem problem = {.batch = 1, .placement = read_choice(table, INPLACE, placements)};
+    problem.kind = kinds[read_choice(table, COMPLEX, domains)][inverse];
+    problem.precision = read_choice(table, PRECISION, precisions) % (PRECISION_DOUBLE + 1);
+
+    /* nx is the slowest axis, as in fftlab. An unused one is 0. */
+    for (int axis = 0; axis < SHAPE_MAX_RANK; axis++) {
+        if (axis == 0 || csv_table_text(table, NX + axis))
+            problem.shape.n[axis] = csv_table_whole(table, NX + axis, axis == 0, PROBLEM_MAX_POINTS);
+        if (problem.shape.n[axis] && problem.shape.rank++ < axis)
+            csv_table_refuse(table, NX + axis, "follows an unused axis");
+    }
+    return problem;
 }
 
-static gboolean read_times(const Reader *reader, const Problem *problem, Attempt *attempt, GError **error)
+static void read_times(CsvTable *table, const Problem *problem, gboolean inverse, Attempt *attempt)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(timings); i++) {
         const int column = timings[i].column;
         /* A complex transform goes back with the plan that it came with, on some libraries. */
-        if (timings[i].inverse != reader->inverse || !csv_table_has(reader->table, column) ||
+        if (timings[i].inverse != inverse || !csv_table_has(table, column) ||
             (column == PLAN_INVERSE && !problem_is_real(problem)))
             continue;
-        double time_ms;
-        if (!csv_table_number(reader->table, column, &time_ms, error))
-            return FALSE;
+        const double time_ms = csv_table_number(table, column);
         if (!(time_ms >= 0 && time_ms <= LONGEST_TIME_MS) ||
             (time_ms == 0 && timings[i].phase == PHASE_EXECUTE_FIRST))
-            return csv_table_refuse(reader->table, column, "is not a time that a pass can take", error);
+            csv_table_refuse(table, column, "is not a time that a pass can take");
         attempt_add_sample(attempt, timings[i].phase, time_ms);
     }
-    return TRUE;
 }
 
 /* Any other text is an error's. The passes after it are "Skipped", and a case takes its highest status. */
@@ -148,29 +117,24 @@ static Status read_status(const char *success)
     return strstr(lower, "mismatch") ? STATUS_WRONG : STATUS_FAILED;
 }
 
-static gboolean read_row(const Reader *reader, GError **error)
+/* `key` has what all rows share. The first `warm_ups` passes of a case do not count, labelled or not. */
+static void read_row(CsvTable *table, Gather *gather, RowKey key, gboolean inverse, double warm_ups)
 {
-    const CsvTable *table = reader->table;
-    const char *library = csv_table_text(table, LIBRARY);
-    const char *success = csv_table_has(table, SUCCESS) ? csv_table_text(table, SUCCESS) : "Success";
-    if (library && *library == ';')
-        return error_set(error, ERROR_INPUT, "another file's title starts here; import the files one by one");
-    if (!library || !success)
-        return csv_table_refuse(table, library ? SUCCESS : LIBRARY, "", error);
-
-    g_autofree char *backend = g_ascii_strdown(library, -1);
-    RowKey key = {.backend = backend, .device = reader->device, .spec = reader->common, .launch = 1};
-    uint64_t pass;
-    if (!read_problem(reader, &key.spec.problem, error) ||
-        !csv_table_whole(table, RUN, 0, G_MAXINT, &pass, error))
-        return FALSE;
+    g_autofree char *backend = g_ascii_strdown(csv_table_required(table, LIBRARY), -1);
+    if (*backend == ';')
+        csv_table_fail(table, "another file's title starts here; import the files one by one");
+    const char *success = csv_table_has(table, SUCCESS) ? csv_table_required(table, SUCCESS) : "Success";
+    key.target[TARGET_BACKEND] = backend;
+    key.spec.problem = read_problem(table, inverse);
+    const double pass = (double)csv_table_whole(table, RUN, 0, G_MAXINT);
+    if (table->fault)
+        return;
 
     const Status status = read_status(success);
-    RowHome home;
-    if (!gather_row(reader->gather, &key, status, status == STATUS_OK ? NULL : success, &home, error))
-        return FALSE;
-    const gboolean warm_up = pass < reader->warm_ups || g_ascii_strcasecmp(success, "Warmup") == 0;
-    return status != STATUS_OK || warm_up || read_times(reader, &key.spec.problem, home.attempt, error);
+    Attempt *attempt =
+        gather_attempt(gather, &key, status, status == STATUS_OK ? NULL : success, &table->fault);
+    if (attempt && status == STATUS_OK && pass >= warm_ups && g_ascii_strcasecmp(success, "Warmup") != 0)
+        read_times(table, &key.spec.problem, inverse, attempt);
 }
 
 static CaseSpec read_common(const Title *title)
@@ -180,7 +144,7 @@ static CaseSpec read_common(const Title *title)
     const double threads = gearshifft_title_number(title, "UsedThreads");
     return (CaseSpec){.method = METHOD_SINGLE_CALL,
                       .planner = planner < 0 ? PLANNER_NONE : (Planner)planner,
-                      .threads = threads >= 1 && threads <= 1 << 20 ? (int)threads : 0};
+                      .threads = threads >= 1 && threads <= MOST_THREADS ? (int)threads : 0};
 }
 
 /* A case that got no further than its warm-ups has not succeeded. */
@@ -198,33 +162,21 @@ static void skip_untimed(const Run *run)
     }
 }
 
-GPtrArray *read_gearshifft(CsvTable *table, gboolean inverse, GError **error)
+GPtrArray *read_gearshifft(CsvTable *table, gboolean inverse)
 {
-    for (int column = 0; column <= (inverse ? INVERSE_FFT : FFT); column++) {
-        if (!csv_table_has(table, column)) {
-            error_set(error, ERROR_INPUT, "the header is like gearshifft's, but has no column %s",
-                      gearshifft_columns[column]);
-            return NULL;
-        }
-    }
-    if (!csv_table_start(table, FFT, DESTROY, error))
-        return NULL;
+    for (int column = 0; column <= (inverse ? INVERSE_FFT : FFT); column++)
+        if (!csv_table_has(table, column))
+            csv_table_fail(table, "the header is like gearshifft's, but has no column %s",
+                           table->columns[column]);
+    csv_table_start(table, FFT, DESTROY);
 
     g_autoptr(Title) title = gearshifft_title_new(table);
     g_autoptr(Gather) gather = gather_new("gearshifft");
     const double warm_ups = gearshifft_title_number(title, "NumberWarmups");
-    const Reader reader = {.table = table,
-                           .gather = gather,
-                           .inverse = inverse != FALSE,
-                           .device = title->device,
-                           .warm_ups = warm_ups >= 0 && warm_ups <= G_MAXINT ? (uint64_t)warm_ups : 1,
-                           .common = read_common(title)};
-    GError *fault = NULL;
-    while (!fault && csv_table_next(table, &fault))
-        read_row(&reader, &fault);
-    if (fault) {
-        g_propagate_error(error, fault);
-        return NULL;
+    RowKey key = {.target[TARGET_DEVICE] = title->device, .spec = read_common(title), .launch = 1};
+    while (csv_table_next(table)) {
+        key.run = gather_run(gather, "");
+        read_row(table, gather, key, inverse, warm_ups >= 0 && warm_ups <= G_MAXINT ? floor(warm_ups) : 1);
     }
     GPtrArray *runs = gather_finish(gather);
     if (runs->len) {

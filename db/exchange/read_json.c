@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "db/exchange/readers.h"
-#include "db/exchange/spelling.h"
 #include "db/model/codec.h"
 
 static gboolean check_envelope(const json_t *json, const char *name, GError **error)

@@ -3,22 +3,19 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "db/exchange/gather.h"
 #include "db/exchange/readers.h"
-#include "db/exchange/spelling.h"
 
-/* Those up to TIME_MS are required. An option can supply the device. */
+/* Those up to TIME_MS are required, but for the optional fields of a case. An option can supply the device.
+ */
 enum {
     RUN,
     LAUNCH,
     BACKEND,
-    KIND,
-    SHAPE,
-    BATCH,
-    PRECISION,
-    PLACEMENT,
-    PHASE,
+    FIELDS,
+    PHASE = FIELDS + CASE_FIELD_COUNT,
     TIME_MS,
     RELATIVE_ERROR,
     DEVICE,
@@ -28,72 +25,51 @@ enum {
     DEVICE_UUID,
     DRIVER,
     LIBRARY_VERSION,
-    THREADS,
     STATUS,
     MESSAGE,
-    METHOD,
-    PLANNER,
-    SIGNAL,
     STAGE,
     TUNED,
+    COLUMN_COUNT,
 };
 
-const char *const samples_columns[] = {
-    [RUN] = "run",
-    [LAUNCH] = "launch",
-    [BACKEND] = "backend",
-    [KIND] = "kind",
-    [SHAPE] = "shape",
-    [BATCH] = "batch",
-    [PRECISION] = "precision",
-    [PLACEMENT] = "placement",
-    [PHASE] = "phase",
-    [TIME_MS] = "time_ms",
-    [RELATIVE_ERROR] = "relative_error",
-    [DEVICE] = "device",
-    [LABEL] = "label",
-    [STARTED] = "started",
-    [HOST] = "host",
-    [DEVICE_UUID] = "device_uuid",
-    [DRIVER] = "driver",
-    [LIBRARY_VERSION] = "library_version",
-    [THREADS] = "threads",
-    [STATUS] = "status",
-    [MESSAGE] = "message",
-    [METHOD] = "method",
-    [PLANNER] = "planner",
-    [SIGNAL] = "signal",
-    [STAGE] = "stage",
-    [TUNED] = "tuned",
-    NULL,
-};
+const char *const *samples_columns(void)
+{
+    static const char *names[COLUMN_COUNT + 1] = {
+        [RUN] = "run",
+        [LAUNCH] = "launch",
+        [BACKEND] = "backend",
+        [PHASE] = "phase",
+        [TIME_MS] = "time_ms",
+        [RELATIVE_ERROR] = "relative_error",
+        [DEVICE] = "device",
+        [LABEL] = "label",
+        [STARTED] = "started",
+        [HOST] = "host",
+        [DEVICE_UUID] = "device_uuid",
+        [DRIVER] = "driver",
+        [LIBRARY_VERSION] = "library_version",
+        [STATUS] = "status",
+        [MESSAGE] = "message",
+        [STAGE] = "stage",
+        [TUNED] = "tuned",
+    };
+    for (int id = 0; id < CASE_FIELD_COUNT; id++)
+        names[FIELDS + id] = case_fields[id].name;
+    return names;
+}
 
+static gboolean is_required(int column)
+{
+    if (column < FIELDS || column >= PHASE)
+        return column <= TIME_MS;
+    return !case_fields[column - FIELDS].optional && column != FIELDS + CASE_METHOD;
+}
+
+/* The last cell that was read as a date, which the next row most likely repeats. */
 typedef struct {
-    CsvTable *table;
-    Gather *gather;
-    GError *error; /* the first fault of the row */
-    char *date;    /* the last cell that was read as a date, which the next row most likely repeats */
-    char *started;
-} Reader;
-
-static const char *known_text(const Reader *reader, int column)
-{
-    return csv_table_is_unknown(reader->table, column) ? NULL : csv_table_text(reader->table, column);
-}
-
-static void refuse(Reader *reader, int column, const char *what)
-{
-    if (!reader->error)
-        csv_table_refuse(reader->table, column, what, &reader->error);
-}
-
-static const char *required_text(Reader *reader, int column)
-{
-    const char *text = csv_table_text(reader->table, column);
-    if (!text)
-        refuse(reader, column, "");
-    return text ? text : "";
-}
+    char *cell;
+    char *time;
+} LastDate;
 
 static const char *usual_word(const char *word)
 {
@@ -107,90 +83,76 @@ static const char *usual_word(const char *word)
     return word;
 }
 
-static unsigned choice(Reader *reader, int column, const char *const *names)
+static unsigned choice_or(CsvTable *table, int column, const char *const *names, unsigned fallback)
 {
-    const char *word = required_text(reader, column);
-    if (reader->error)
-        return 0;
-    const int index = text_choose(usual_word(word), names, "known", &reader->error);
-    if (index < 0)
-        g_prefix_error(&reader->error, "%s: ", samples_columns[column]);
-    return index < 0 ? 0 : (unsigned)index;
-}
-
-static unsigned choice_or(Reader *reader, int column, const char *const *names, unsigned fallback)
-{
-    return known_text(reader, column) ? choice(reader, column, names) : fallback;
-}
-
-static uint64_t whole(Reader *reader, int column, uint64_t least, uint64_t most)
-{
-    uint64_t value = least;
-    if (!reader->error)
-        csv_table_whole(reader->table, column, least, most, &value, &reader->error);
-    return value;
-}
-
-static double number(Reader *reader, int column)
-{
-    double value = NAN;
-    if (!reader->error)
-        csv_table_number(reader->table, column, &value, &reader->error);
-    return value;
+    const char *word = csv_table_known(table, column);
+    return word ? csv_table_choose(table, column, word, names) : fallback;
 }
 
 /* A shape of one axis is a number to a spreadsheet, and may have been formatted as one. */
-static Shape read_shape(Reader *reader)
+static void read_shape(CsvTable *table, int column, const char *text, Shape *shape)
 {
-    const char *text = required_text(reader, SHAPE);
-    Shape shape = {0};
     if (!strpbrk(text, "xX^"))
-        return (Shape){1, {whole(reader, SHAPE, 1, PROBLEM_MAX_POINTS)}};
-    if (!shape_parse(text, &shape, NULL))
-        refuse(reader, SHAPE, "is not a size of up to three axes and 2^48 points, such as 1024 or 64x32x32");
-    return shape;
+        *shape = (Shape){1, {csv_table_whole(table, column, 1, PROBLEM_MAX_POINTS)}};
+    else if (!shape_parse(text, shape, NULL))
+        csv_table_refuse(table, column,
+                         "is not a size of up to three axes and 2^48 points, such as 1024 or 64x32x32");
 }
 
-static CaseSpec read_spec(Reader *reader, Phase phase)
+static void read_field(CsvTable *table, CaseFieldId id, CaseSpec *spec)
+{
+    const CaseField *field = &case_fields[id];
+    const int column = FIELDS + (int)id;
+    const char *text =
+        is_required(column) ? csv_table_required(table, column) : csv_table_known(table, column);
+    if (!text || table->fault)
+        return;
+    if (id == CASE_SHAPE)
+        read_shape(table, column, text, &spec->problem.shape);
+    else if (id == CASE_THREADS)
+        spec->threads = (int)csv_table_whole(table, column, 0, MOST_THREADS);
+    else if (field->type == TYPE_CHOICE)
+        case_field_set_number(field, spec, csv_table_choose(table, column, usual_word(text), field->words));
+    else if (field->type == TYPE_COUNT && !case_field_parse(field, text, spec, NULL))
+        case_field_set_number(field, spec, csv_table_whole(table, column, !field->optional, field->most));
+    else if (field->type == TYPE_TEXT && !case_field_parse(field, text, spec, &table->fault))
+        g_prefix_error(&table->fault, "%s: ", field->name);
+}
+
+static CaseSpec read_spec(CsvTable *table, Phase phase)
 {
     const gboolean published = phase >= PHASE_PUBLISHED_ALLOCATE && phase <= PHASE_PUBLISHED_TOTAL;
-    CaseSpec spec = {0};
-    spec.problem.kind = choice(reader, KIND, kind_names);
-    spec.problem.shape = read_shape(reader);
-    if (!count_parse(required_text(reader, BATCH), &spec.problem.batch, NULL))
-        spec.problem.batch = whole(reader, BATCH, 1, PROBLEM_MAX_POINTS);
-    spec.problem.precision = choice(reader, PRECISION, precision_names);
-    spec.problem.placement = choice(reader, PLACEMENT, placement_names);
-    spec.method = choice_or(reader, METHOD, method_names, published ? METHOD_PUBLISHED : METHOD_UNSTATED);
-    spec.signal = choice_or(reader, SIGNAL, signal_names, SIGNAL_UNKNOWN);
-    spec.planner = choice_or(reader, PLANNER, planner_names, PLANNER_NONE);
-    spec.threads = known_text(reader, THREADS) ? (int)whole(reader, THREADS, 0, 1 << 20) : 0;
+    CaseSpec spec = {.method = published ? METHOD_PUBLISHED : METHOD_UNSTATED};
+    for (CaseFieldId id = 0; id < CASE_FIELD_COUNT; id++)
+        read_field(table, id, &spec);
     if (spec.method == METHOD_SINGLE_CALL && phase == PHASE_EXECUTE)
-        refuse(reader, PHASE, "is a steady time, but the method is single-call; write execute_first");
+        csv_table_refuse(table, PHASE,
+                         "is a steady time, but the method is single-call; write execute_first");
     return spec;
 }
 
 /* NAN for a row that only gives the status of a case that did not work. */
-static double read_time(Reader *reader, Status status, Phase phase)
+static double read_time(CsvTable *table, Status status, Phase phase)
 {
-    const double time_ms = number(reader, TIME_MS);
+    const double time_ms = csv_table_number(table, TIME_MS);
     if (isnan(time_ms) && status != STATUS_OK)
         return NAN;
     if (!(time_ms >= 0 && time_ms <= LONGEST_TIME_MS))
-        refuse(reader, TIME_MS, "is not a time in milliseconds");
+        csv_table_refuse(table, TIME_MS, "is not a time in milliseconds");
     else if (phase == PHASE_COUNT)
-        refuse(reader, PHASE, "is not a phase");
+        csv_table_refuse(table, PHASE, "is not a phase");
     else if (time_ms == 0 && phase >= PHASE_EXECUTE_FIRST && phase <= PHASE_EXECUTE_COLD)
-        refuse(reader, TIME_MS, "is no time for a transform; was it rounded to too few decimals?");
+        csv_table_refuse(table, TIME_MS, "is no time for a transform; was it rounded to too few decimals?");
     return time_ms;
 }
 
-static void read_run_text(Reader *reader, int column, const char *text, char **field)
+static void read_run_text(CsvTable *table, int column, const char *text, char **field)
 {
     if (!*field)
         *field = g_strdup(text);
     else if (text && strcmp(text, *field) != 0)
-        refuse(reader, column, "differs from an earlier row of this run; give each run a name of its own");
+        csv_table_refuse(table, column,
+                         "differs from an earlier row of this run; give each run a name of its own");
 }
 
 static gboolean are_a_day_apart(const char *one, const char *other)
@@ -201,121 +163,90 @@ static gboolean are_a_day_apart(const char *one, const char *other)
 }
 
 /* A row may carry the time of its launch, so the run takes the earliest. */
-static void read_run(Reader *reader, Run *run)
+static void read_started(CsvTable *table, LastDate *last, Run *run)
 {
-    read_run_text(reader, LABEL, csv_table_text(reader->table, LABEL), &run->label);
-    read_run_text(reader, HOST, known_text(reader, HOST), &run->host);
-
-    const char *date = known_text(reader, STARTED);
-    if (!date)
+    const char *cell = csv_table_known(table, STARTED);
+    if (!cell)
         return;
-    if (g_strcmp0(date, reader->date) != 0) {
-        g_free(reader->date);
-        g_free(reader->started);
-        reader->date = g_strdup(date);
-        reader->started = spelling_read_date(date);
+    if (g_strcmp0(cell, last->cell) != 0) {
+        g_free(last->cell);
+        g_free(last->time);
+        *last = (LastDate){g_strdup(cell), spelling_read_date(cell)};
     }
-    if (!reader->started) {
-        refuse(reader, STARTED, "is not a date that reads one way; write 2026-12-25 or 2026-12-25T11:14:13Z");
-    } else if (run->started && strcmp(reader->started, run->started) != 0 &&
-               are_a_day_apart(reader->started, run->started)) {
-        refuse(reader, STARTED,
-               "is a day or more from an earlier row of this run; give each run a name of its own");
-    } else if (!run->started || strcmp(reader->started, run->started) < 0) {
+    if (!last->time) {
+        csv_table_refuse(table, STARTED,
+                         "is not a date that reads one way; write 2026-12-25 or 2026-12-25T11:14:13Z");
+    } else if (run->started && strcmp(last->time, run->started) != 0 &&
+               are_a_day_apart(last->time, run->started)) {
+        csv_table_refuse(table, STARTED,
+                         "is a day or more from an earlier row of this run; give each run a name of its own");
+    } else if (!run->started || strcmp(last->time, run->started) < 0) {
         g_free(run->started);
-        run->started = g_strdup(reader->started);
+        run->started = g_strdup(last->time);
     }
 }
 
-static void read_row(Reader *reader)
+/* A spreadsheet with decimal commas makes 550,54 of 550.54. */
+static char *read_version(const CsvTable *table, int column)
 {
-    g_autofree char *backend = g_ascii_strdown(required_text(reader, BACKEND), -1);
-    g_autofree char *driver = spelling_read_version(known_text(reader, DRIVER));
-    g_autofree char *version = spelling_read_version(known_text(reader, LIBRARY_VERSION));
-    RowKey key = {.run = required_text(reader, RUN),
-                  .backend = backend,
-                  .device = known_text(reader, DEVICE),
-                  .device_uuid = known_text(reader, DEVICE_UUID),
-                  .driver = driver,
-                  .library_version = version};
-    key.launch = (int)whole(reader, LAUNCH, 0, G_MAXINT - 1);
-    const Phase phase = choice_or(reader, PHASE, phase_names, PHASE_COUNT);
-    const Status status = choice_or(reader, STATUS, status_names, STATUS_OK);
-    key.spec = read_spec(reader, phase);
-    const double time_ms = read_time(reader, status, phase), relative_error = number(reader, RELATIVE_ERROR);
-    if (relative_error < 0)
-        refuse(reader, RELATIVE_ERROR, "is negative");
+    char *copy = g_strdup(csv_table_known(table, column));
+    return copy && !copy[strspn(copy, G_CSET_DIGITS ",")] ? g_strdelimit(copy, ",", '.') : copy;
+}
 
-    RowHome home;
-    if (reader->error ||
-        !gather_row(reader->gather, &key, status, known_text(reader, MESSAGE), &home, &reader->error))
+static void read_row(CsvTable *table, Gather *gather, LastDate *last)
+{
+    g_autofree char *backend = g_ascii_strdown(csv_table_required(table, BACKEND), -1);
+    g_autofree char *driver = read_version(table, DRIVER), *version = read_version(table, LIBRARY_VERSION);
+    RowKey key = {.run = gather_run(gather, csv_table_required(table, RUN)),
+                  .target = {backend, csv_table_known(table, DEVICE), csv_table_known(table, DEVICE_UUID),
+                             driver, version}};
+    key.launch = (int)csv_table_whole(table, LAUNCH, 0, G_MAXINT - 1);
+    const Phase phase = choice_or(table, PHASE, phase_names, PHASE_COUNT);
+    const Status status = choice_or(table, STATUS, status_names, STATUS_OK);
+    key.spec = read_spec(table, phase);
+    const double time_ms = read_time(table, status, phase);
+    const double relative_error = csv_table_number(table, RELATIVE_ERROR);
+    if (relative_error < 0)
+        csv_table_refuse(table, RELATIVE_ERROR, "is negative");
+
+    const char *message = csv_table_known(table, MESSAGE);
+    Attempt *attempt = table->fault ? NULL : gather_attempt(gather, &key, status, message, &table->fault);
+    if (!attempt)
         return;
-    read_run(reader, home.run);
-    Attempt *attempt = home.attempt;
+    read_run_text(table, LABEL, csv_table_text(table, LABEL), &key.run->label);
+    read_run_text(table, HOST, csv_table_known(table, HOST), &key.run->host);
+    read_started(table, last, key.run);
     attempt->relative_error = fmax(attempt->relative_error, relative_error);
     if (!attempt->stage && status != STATUS_OK)
-        attempt->stage = g_strdup(known_text(reader, STAGE));
-    if (known_text(reader, TUNED))
-        facts_set_integer(attempt->facts, "tuned", (int64_t)whole(reader, TUNED, 0, 1));
+        attempt->stage = g_strdup(csv_table_known(table, STAGE));
+    if (csv_table_known(table, TUNED))
+        facts_set_integer(attempt->facts, "tuned", (int64_t)csv_table_whole(table, TUNED, 0, 1));
     if (!isnan(time_ms))
         attempt_add_sample(attempt, phase, time_ms);
 }
 
-/* Adds `step` to every launch of a run, and gives the lowest. */
-static int move_launches(const Run *run, int step)
+GPtrArray *read_samples(CsvTable *table)
 {
-    int lowest = G_MAXINT;
-    for (guint t = 0; t < run->targets->len; t++) {
-        const GPtrArray *cases = ((Target *)g_ptr_array_index(run->targets, t))->cases;
-        for (guint c = 0; c < cases->len; c++) {
-            const GPtrArray *attempts = ((Case *)g_ptr_array_index(cases, c))->attempts;
-            for (guint a = 0; a < attempts->len; a++) {
-                Attempt *attempt = g_ptr_array_index(attempts, a);
-                attempt->launch += step;
-                lowest = MIN(lowest, attempt->launch);
-            }
-        }
-    }
-    return lowest;
-}
-
-static void finish_run(Run *run)
-{
-    if (move_launches(run, 0) == 0)
-        move_launches(run, 1);
-    if (!run->label)
-        run->label = g_strdup(facts_text(run->facts, FACT_IMPORT_NAME));
-}
-
-static gboolean check_header(const CsvTable *table, GError **error)
-{
-    for (int column = 0; column <= TIME_MS; column++) {
-        if (csv_table_has(table, column))
+    for (int column = 0; column < COLUMN_COUNT; column++) {
+        if (csv_table_has(table, column) || !is_required(column))
             continue;
-        const char *nearest = text_nearest(samples_columns[column], csv_table_other_columns(table));
+        const char *nearest = text_nearest(table->columns[column], (const char *const *)table->others->pdata);
         g_autofree char *shown = text_printable(nearest ? nearest : "");
-        return error_set(error, ERROR_INPUT, "the header has no column %s%s%s; see 'fftlab import --help'",
-                         samples_columns[column], nearest ? ", only " : "", shown);
+        csv_table_fail(table, "the header has no column %s%s%s; see 'fftlab import --help'",
+                       table->columns[column], nearest ? ", only " : "", shown);
     }
-    return TRUE;
-}
-
-GPtrArray *read_samples(CsvTable *table, GError **error)
-{
-    if (!check_header(table, error) || !csv_table_start(table, TIME_MS, RELATIVE_ERROR, error))
-        return NULL;
+    csv_table_start(table, TIME_MS, RELATIVE_ERROR);
     g_autoptr(Gather) gather = gather_new("samples");
-    Reader reader = {.table = table, .gather = gather};
-    while (!reader.error && csv_table_next(table, &reader.error))
-        read_row(&reader);
-    g_free(reader.date);
-    g_free(reader.started);
-    if (reader.error) {
-        g_propagate_error(error, reader.error);
-        return NULL;
-    }
+    LastDate last = {0};
+    while (csv_table_next(table))
+        read_row(table, gather, &last);
+    g_free(last.cell);
+    g_free(last.time);
+
     GPtrArray *runs = gather_finish(gather);
-    for (guint i = 0; i < runs->len; i++)
-        finish_run(g_ptr_array_index(runs, i));
+    for (guint i = 0; i < runs->len; i++) {
+        Run *run = g_ptr_array_index(runs, i);
+        run->label = run->label ? run->label : g_strdup(facts_text(run->facts, FACT_IMPORT_NAME));
+    }
     return runs;
 }

@@ -11,12 +11,13 @@
 /* A year, in milliseconds. No phase takes that long, and sums of such times stay finite. */
 #define LONGEST_TIME_MS 3.2e10
 
-enum { JSON_EXPORT_VERSION = 1 };
+enum { JSON_EXPORT_VERSION = 1, MOST_THREADS = 1 << 20 };
 
 GPtrArray *read_json(const char *text, const char *name, GError **error);
 
-extern const char *const samples_columns[];
-GPtrArray *read_samples(CsvTable *table, GError **error);
+/* These two leave a fault in the table, and what they give is then of no use. */
+const char *const *samples_columns(void);
+GPtrArray *read_samples(CsvTable *table);
 
 extern const char *const gearshifft_columns[];
-GPtrArray *read_gearshifft(CsvTable *table, gboolean inverse, GError **error);
+GPtrArray *read_gearshifft(CsvTable *table, gboolean inverse);

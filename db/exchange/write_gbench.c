@@ -60,6 +60,11 @@ static char *name_case(const Output *output, const Run *run, const Target *targe
         g_string_append(name, "/signal:paper");
     if (spec->method != METHOD_STEADY)
         g_string_append_printf(name, "/method:%s", method_names[spec->method]);
+    for (EACH_CASE_FIELD(field)) {
+        g_autofree char *text = case_field_is_added(field) ? case_field_text(field, spec) : NULL;
+        if (text && !field->incidental)
+            g_string_append_printf(name, "/%s:%s", field->name, text);
+    }
     return g_string_free(name, FALSE);
 }
 
@@ -120,20 +125,14 @@ static void write_failure(Output *output, const char *name, const Target *target
     output->families++;
 }
 
-static void write_run(Output *output, const Run *run)
+static void write_case(Output *output, const Run *run, const Target *target, const Case *item)
 {
-    for (guint t = 0; t < run->targets->len; t++) {
-        const Target *target = g_ptr_array_index(run->targets, t);
-        for (guint c = 0; c < target->cases->len; c++) {
-            const Case *item = g_ptr_array_index(target->cases, c);
-            g_autofree char *name = name_case(output, run, target, &item->spec);
-            if (case_status(item) == STATUS_OK)
-                for (Phase phase = 0; phase < PHASE_COUNT; phase++)
-                    write_phase(output, name, target, item, phase);
-            else if (item->attempts->len)
-                write_failure(output, name, target, item);
-        }
-    }
+    g_autofree char *name = name_case(output, run, target, &item->spec);
+    if (case_status(item) == STATUS_OK)
+        for (Phase phase = 0; phase < PHASE_COUNT; phase++)
+            write_phase(output, name, target, item, phase);
+    else if (item->attempts->len)
+        write_failure(output, name, target, item);
 }
 
-const Writer gbench_writer = {begin, write_run, "\n]}\n"};
+const Writer gbench_writer = {.begin = begin, .write_case = write_case, .end = "\n]}\n"};

@@ -1,8 +1,8 @@
 /* fftlab's own JSON. An attempt, a reading or a note takes one line, so a file is compact and diffs well. */
 #include <string.h>
 
+#include "base/spelling.h"
 #include "db/exchange/readers.h"
-#include "db/exchange/spelling.h"
 #include "db/exchange/writers.h"
 
 enum { ONE_LINE = -1 };
@@ -88,4 +88,4 @@ static void write_run(Output *output, const Run *run)
     write_json_entry(output, json);
 }
 
-const Writer json_writer = {begin, write_run, "\n]}\n"};
+const Writer json_writer = {.begin = begin, .write_run = write_run, .end = "\n]}\n"};

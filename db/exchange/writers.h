@@ -14,7 +14,8 @@ typedef struct {
 
 typedef struct {
     void (*begin)(Output *output, const Run *first);
-    void (*write)(Output *output, const Run *run);
+    void (*write_run)(Output *output, const Run *run); /* or NULL, to take a run case by case */
+    void (*write_case)(Output *output, const Run *run, const Target *target, const Case *item);
     const char *end;
 } Writer;
 

@@ -1,10 +1,9 @@
 #include "reports/pages/records.h"
 
-#include <csv.h>
 #include <math.h>
 #include <string.h>
 
-#include "db/exchange/spelling.h"
+#include "base/delimited.h"
 #include "reports/pages/wording.h"
 
 enum { DIGITS = 7 }; /* of a number in JSON */
@@ -72,18 +71,6 @@ void record_set_change(json_t *record, const Change *change)
     record_set_number(record, "least_effect", change->least);
 }
 
-static void append_csv_text(GString *line, const char *text)
-{
-    g_autofree char *field = g_strconcat(spelling_needs_guard(text) ? "'" : "", text, NULL);
-    if (!strpbrk(field, ",;\t\"\n\r")) {
-        g_string_append(line, field);
-        return;
-    }
-    const size_t size = csv_write(NULL, 0, field, strlen(field));
-    g_string_set_size(line, line->len + size);
-    csv_write(line->str + line->len - size, size, field, strlen(field));
-}
-
 void record_print_csv(json_t *record, const char *const *columns, FILE *stream)
 {
     g_autoptr(GString) line = g_string_new(NULL);
@@ -92,7 +79,7 @@ void record_print_csv(json_t *record, const char *const *columns, FILE *stream)
         for (const char *const *column = lists[list]; *column; column++) {
             json_t *value = json_object_get(record, *column);
             if (!record || json_is_string(value))
-                append_csv_text(line, record ? json_string_value(value) : *column);
+                delimited_append(line, record ? json_string_value(value) : *column);
             else if (json_is_number(value))
                 g_string_append_printf(line, json_is_real(value) ? "%.6g" : "%.0f", json_number_value(value));
             g_string_append_c(line, ',');

@@ -1,7 +1,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "db/exchange/spelling.h"
+#include "base/spelling.h"
 
 static void test_numbers(void)
 {

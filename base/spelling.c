@@ -1,16 +1,27 @@
-#include "db/exchange/spelling.h"
+#include "base/spelling.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
+
+enum { LONGEST_NUMBER = 400 }; /* the largest double, written out */
+
+/* Where the first mark between thousands could stand: after one to three digits. Or NULL. */
+static const char *after_first_group(const char *number)
+{
+    number += *number == '-' || *number == '+';
+    const size_t digits = strspn(number, G_CSET_DIGITS);
+    return digits >= 1 && digits <= 3 && *number != '0' ? number + digits : NULL;
+}
+
+static char other_mark(char mark)
+{
+    return mark == '.' ? ',' : '.';
+}
 
 gboolean spelling_is_ambiguous(const char *number)
 {
-    number += *number == '-' || *number == '+';
-    const size_t whole = strspn(number, G_CSET_DIGITS);
-    const char *mark = number + whole;
-    return whole >= 1 && whole <= 3 && *number != '0' && (*mark == '.' || *mark == ',') &&
-           strspn(mark + 1, G_CSET_DIGITS) == 3 && !mark[4];
+    const char *mark = after_first_group(number);
+    return mark && (*mark == '.' || *mark == ',') && strspn(mark + 1, G_CSET_DIGITS) == 3 && !mark[4];
 }
 
 char spelling_decimal_mark(const char *number)
@@ -21,17 +32,14 @@ char spelling_decimal_mark(const char *number)
             last = at;
     if (!last || spelling_is_ambiguous(number))
         return 0;
-    const char other = *last == '.' ? ',' : '.';
-    if (strchr(number, *last) != last)
-        return other;
-    return *last;
+    return (char)(strchr(number, *last) == last ? *last : other_mark(*last));
 }
 
 /* The length of the separator of thousands at `at`, or 0. */
 static size_t group_separator(const char *at, char mark)
 {
     static const char *const separators[] = {",", ".", " ", "'", "\u00A0", "\u202F", "\u2019"};
-    for (size_t i = 0; *at != mark && i < G_N_ELEMENTS(separators); i++) {
+    for (size_t i = 0; *at && *at != mark && i < G_N_ELEMENTS(separators); i++) {
         const size_t length = strlen(separators[i]);
         if (strncmp(at, separators[i], length) == 0)
             return strspn(at + length, G_CSET_DIGITS) == 3 ? length : 0;
@@ -39,27 +47,78 @@ static size_t group_separator(const char *at, char mark)
     return 0;
 }
 
-double spelling_read_number(const char *number, char mark)
+/* NAN if it is no number with this mark. */
+static double parse(const char *number, char mark, gboolean grouped)
 {
-    const char shown = spelling_decimal_mark(number);
-    if (shown)
-        mark = shown;
-
-    char plain[64];
+    char plain[LONGEST_NUMBER];
     size_t length = 0;
-    gboolean in_whole_part = TRUE;
     for (const char *at = number; *at; at++) {
-        if (!g_ascii_isdigit(*at) && in_whole_part && length > 0)
+        if (grouped && length > 0 && !g_ascii_isdigit(*at))
             at += group_separator(at, mark);
-        if (length + 1 == sizeof plain || !(*at == mark || strchr(G_CSET_DIGITS "eE+-", *at)))
+        if (length + 1 == sizeof plain || !(g_ascii_isdigit(*at) || *at == mark || strchr("eE+-", *at)))
             return NAN;
-        in_whole_part &= g_ascii_isdigit(*at) || (length == 0 && *at != mark);
+        grouped &= g_ascii_isdigit(*at) || (length == 0 && *at != mark);
         plain[length++] = (char)(*at == mark ? '.' : *at);
     }
     plain[length] = '\0';
     char *end;
     const double value = g_ascii_strtod(plain, &end);
-    return length > 0 && !*end && isfinite(value) ? value : NAN;
+    return length > 0 && !*end ? value : NAN;
+}
+
+double spelling_read_number(const char *number, char mark)
+{
+    const char shown = spelling_decimal_mark(number);
+    const double value = parse(number, (char)(shown ? shown : mark), TRUE);
+    return isfinite(value) ? value : NAN;
+}
+
+double spelling_read_thousands(const char *number)
+{
+    const gboolean thousands = spelling_is_ambiguous(number) && !g_str_has_suffix(number, "000");
+    return thousands ? parse(number, other_mark(*after_first_group(number)), TRUE) : NAN;
+}
+
+static gboolean is_among(const char *cell, const char *const *words)
+{
+    while (*words && g_ascii_strcasecmp(cell, *words) != 0)
+        words++;
+    return *words != NULL;
+}
+
+gboolean spelling_is_unknown(const char *cell)
+{
+    return is_among(cell, (const char *const[]){"NA", "N/A", "#N/A", "NaN", "NULL", "None", "-", NULL});
+}
+
+/* Fortran's exponent, the typographer's minus, and the full-width signs and digits of East Asia, in C's way.
+ */
+static gunichar plain_character(gunichar character)
+{
+    if (character == 'd' || character == 'D')
+        return 'e';
+    if (character >= 0xFF0B && character <= 0xFF19)
+        return character - 0xFF0B + '+';
+    return character == 0x2212 ? '-' : character;
+}
+
+gboolean spelling_read_sample(const char *cell, char mark, double *number)
+{
+    static const char *const faults[] = {"-nan",    "inf",   "-inf",  "+inf",   "#DIV/0!",
+                                         "#VALUE!", "#NUM!", "#REF!", "#NAME?", NULL};
+    char text[LONGEST_NUMBER] = "", *end = text;
+    if (strlen(cell) >= sizeof text)
+        return FALSE;
+    for (const char *at = cell; *at; at = g_utf8_next_char(at))
+        end += g_unichar_to_utf8(plain_character(g_utf8_get_char(at)), end);
+    *number = parse(text, (char)(mark ? mark : '.'), mark && after_first_group(text));
+    return !isnan(*number) || spelling_is_unknown(cell) || is_among(cell, faults);
+}
+
+gboolean spelling_is_sample(const char *cell)
+{
+    double number = 0;
+    return spelling_read_sample(cell, '.', &number) || spelling_read_sample(cell, ',', &number);
 }
 
 gboolean spelling_is_rounded(const char *number, double value)
@@ -70,12 +129,6 @@ gboolean spelling_is_rounded(const char *number, double value)
         digits += g_ascii_isdigit(number[i]);
     /* R writes exactly 100000 as 1e+05. A spreadsheet that rounds keeps some decimals. */
     return number[mantissa] && digits > 1 && value >= pow(10, digits);
-}
-
-gboolean spelling_lost_its_mark(const char *number)
-{
-    const char mark = spelling_decimal_mark(number);
-    return mark && !strchr(number, mark);
 }
 
 const char *spelling_write_number(double value, char buffer[G_ASCII_DTOSTR_BUF_SIZE])
@@ -95,6 +148,8 @@ static char *replace(char *text, const char *pattern, const char *replacement)
     return g_regex_replace(regex, before, -1, 0, replacement, 0, NULL);
 }
 
+/* GLib reads only ISO 8601 with a time to the second, so the other forms are rewritten. It also reads weeks
+ * and days of the year, which a cell such as 2026-123 is not meant as, so the form is checked here. */
 char *spelling_read_date(const char *date)
 {
     g_autofree char *iso = g_utf8_make_valid(date, -1);
@@ -124,21 +179,4 @@ char *spelling_read_date(const char *date)
         return NULL;
     g_autofree char *seconds = g_date_time_format(utc, "%Y-%m-%dT%H:%M:%S");
     return g_strdup_printf("%s.%sZ", seconds, fraction);
-}
-
-char *spelling_read_version(const char *version)
-{
-    char *copy = g_strdup(version);
-    return copy && !copy[strspn(copy, G_CSET_DIGITS ",")] ? g_strdelimit(copy, ",", '.') : copy;
-}
-
-gboolean spelling_needs_guard(const char *text)
-{
-    text += strspn(text, "' \n");
-    return *text && strchr("=+-@\t\r", *text);
-}
-
-const char *spelling_without_guard(const char *text)
-{
-    return text + (*text == '\'' && spelling_needs_guard(text));
 }

@@ -4,7 +4,9 @@
 #include "base/text.h"
 #include "bench/sweep/plan.h"
 #include "cli/routine.h"
+#include "db/model/identity.h"
 #include "reports/pages/formats.h"
+#include "reports/pages/naming.h"
 #include "reports/pages/sections.h"
 
 static SuiteFlags flags;
@@ -136,20 +138,19 @@ static gboolean require_devices(const Run *baseline, const Suite *suite, const R
 
 static gboolean require_common_case(const Run *baseline, const Suite *suite, GError **error)
 {
-    g_autoptr(GHashTable) subjects = subjects_new();
-    g_autoptr(GHashTable) planned = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < suite->parts->len; i++) {
-        const GArray *specs = ((const SuitePart *)suite->parts->pdata[i])->specs;
-        for (guint j = 0; j < specs->len; j++)
-            g_hash_table_add(planned,
-                             (void *)subjects_add_case(subjects, &g_array_index(specs, CaseSpec, j)));
-    }
+    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < baseline->targets->len; i++) {
         const GPtrArray *cases = ((const Target *)baseline->targets->pdata[i])->cases;
         for (guint j = 0; j < cases->len; j++)
-            if (g_hash_table_contains(planned,
-                                      subjects_add_case(subjects, &((const Case *)cases->pdata[j])->spec)))
+            g_hash_table_add(known, case_key(&((const Case *)cases->pdata[j])->spec));
+    }
+    for (guint i = 0; i < suite->parts->len; i++) {
+        const GArray *specs = ((const SuitePart *)suite->parts->pdata[i])->specs;
+        for (guint j = 0; j < specs->len; j++) {
+            g_autofree char *key = case_key(&g_array_index(specs, CaseSpec, j));
+            if (g_hash_table_contains(known, key))
                 return TRUE;
+        }
     }
     return error_set(error, ERROR_INPUT,
                      "there is no case in common with the baseline; with no suite named, a check repeats the "
@@ -227,11 +228,11 @@ static gboolean require_results(const Comparison *comparison, GError **error)
     }
     for (guint i = 0; i < comparison->findings->len; i++) {
         const Finding *finding = comparison->findings->pdata[i];
+        g_autofree char *title = pair_title(finding->pair);
         if (finding->kind == FINDING_MISSING && finding->pair->new->len &&
             !g_hash_table_contains(compared, finding->pair))
             return error_set(error, ERROR_ENVIRONMENT,
-                             "no case of %s could be compared, so the check is incomplete",
-                             finding->pair->title);
+                             "no case of %s could be compared, so the check is incomplete", title);
     }
     return TRUE;
 }
@@ -252,10 +253,9 @@ static Outcome run(const Invocation *invocation, GError **error)
     g_autoptr(Suite) suite = invocation->argument_count
                                  ? suite_load(invocation->arguments, NULL, &flags, error)
                                  : repeat_suite(baseline.last, error);
-    g_autoptr(Sweep) first = suite && require_common_case(baseline.last, suite, error)
-                                 ? series_plan(series, suite, invocation, error)
-                                 : NULL;
-    if (!first || !require_devices(baseline.last, suite, sweep_runs(first)->pdata[0], error))
+    g_autoptr(Sweep) first = suite ? series_plan(series, suite, invocation, error) : NULL;
+    if (!first || !require_common_case(baseline.last, suite, error) ||
+        !require_devices(baseline.last, suite, sweep_runs(first)->pdata[0], error))
         return OUTCOME_ERROR;
     g_autoptr(Archive) archive = archive_open(invocation->db_path, ARCHIVE_WRITE, error);
     g_autoptr(Comparison) comparison = archive ? measure(archive, &baseline, series, suite,

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "db/model/identity.h"
 
 static const Sitting *first(const GPtrArray *sittings)
 {
@@ -18,7 +19,7 @@ static gboolean same_model(const Sitting *a, const Sitting *b)
 
 static gboolean same_place(const Sitting *a, const Sitting *b)
 {
-    return same_model(a, b) && strcmp(sitting_card(a), sitting_card(b)) == 0;
+    return same_model(a, b) && strcmp(a->card_key, b->card_key) == 0;
 }
 
 static GPtrArray *find_place(const GPtrArray *places, const Sitting *sitting)
@@ -41,21 +42,12 @@ GPtrArray *sittings_by_place(const GPtrArray *sittings)
     return places;
 }
 
-char *place_title(const GPtrArray *place, const GPtrArray *places)
+gboolean place_has_twin(const GPtrArray *place, const GPtrArray *places)
 {
-    const Sitting *sitting = first(place);
-    g_autoptr(GString) title = g_string_new(NULL);
-    g_string_printf(title, "%s on %s", sitting->target->backend, sitting->target->device);
-    for (guint i = 0; i < places->len; i++) {
-        const Sitting *other = first(places->pdata[i]);
-        if (same_model(sitting, other) && !same_place(sitting, other) && *sitting_card(sitting)) {
-            const char *card = sitting_card(sitting);
-            const gboolean long_uuid = sitting->target->device_uuid && strlen(card) >= 36;
-            g_string_append_printf(title, " (%.*s)", long_uuid ? 12 : 200, card);
-            break;
-        }
-    }
-    return text_printable(title->str);
+    for (guint i = 0; i < places->len; i++)
+        if (places->pdata[i] != place && same_model(first(place), first(places->pdata[i])))
+            return TRUE;
+    return FALSE;
 }
 
 static gboolean all_took_turns(const GPtrArray *sittings, const GPtrArray *others)
@@ -90,7 +82,7 @@ static gboolean refuse_overlap(const GPtrArray *base, const GPtrArray *new, GErr
     return TRUE;
 }
 
-static gboolean refuse_mixture(const GPtrArray *sittings, const char *side, const char *title, GError **error)
+static gboolean refuse_mixture(const GPtrArray *sittings, const char *side, GError **error)
 {
     static const struct {
         const char *name, *plural, *remedy;
@@ -99,29 +91,34 @@ static gboolean refuse_mixture(const GPtrArray *sittings, const char *side, cons
         {"library_version", "libraries", "add library=VERSION to it"},
         {"library_xxh64", "library files", "narrow it with label=, since= or until="},
     };
+    g_autofree char *device = text_printable(first(sittings)->target->device);
     for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
         guint count = 0;
         g_autofree char *values = sittings_values(sittings, checks[i].name, &count);
         if (count > 1)
-            return error_set(error, ERROR_INPUT, "%s mixes %u %s for %s (%s); %s", side, count,
-                             checks[i].plural, title, values, checks[i].remedy);
+            return error_set(error, ERROR_INPUT, "%s mixes %u %s for %s on %s (%s); %s", side, count,
+                             checks[i].plural, first(sittings)->target->backend, device, values,
+                             checks[i].remedy);
     }
     return TRUE;
 }
 
-/* Whether both sides say where they ran, and it is not one and the same place. */
-static gboolean ran_elsewhere(const Pair *pair, const char *column)
+/* Whether the sides are known not to be all from one card in one host. */
+static gboolean ran_elsewhere(const GPtrArray *base, const GPtrArray *new)
 {
-    guint count = 0;
-    g_autofree char *before = sittings_values(pair->base, column, &count);
-    g_autofree char *after = sittings_values(pair->new, column, NULL);
-    return before && after && (count > 1 || strcmp(before, after) != 0);
+    gboolean elsewhere = keys_conflict(first(base)->card_key, first(new)->card_key);
+    g_autofree char *host = run_host_key(first(base)->run);
+    for (guint i = 0; i < base->len + new->len; i++) {
+        const Sitting *sitting = i < base->len ? base->pdata[i] : new->pdata[i - base->len];
+        g_autofree char *other = run_host_key(sitting->run);
+        elsewhere |= keys_conflict(host, other);
+    }
+    return elsewhere;
 }
 
 static void pair_free(void *data)
 {
     Pair *pair = data;
-    g_free(pair->title);
     g_ptr_array_unref(pair->base);
     g_ptr_array_unref(pair->new);
     g_ptr_array_unref(pair->rechecks);
@@ -139,17 +136,14 @@ static void add_pair(GPtrArray *pairs, GPtrArray *base, GPtrArray *new, GPtrArra
 {
     Pair *pair = g_new(Pair, 1);
     *pair = (Pair){
-        .title = place_title(new ? new : base, places),
+        .twin = place_has_twin(new ? new : base, places),
         .base = share(base),
         .new = share(new),
         .rechecks = share(rechecks),
+        .other_card = base &&new &&ran_elsewhere(base, new),
         .interleaved = base &&new &&sittings_interleaved(base, new),
         .differences = base &&new ? differences_find(base, new) : g_ptr_array_new(),
     };
-    /* Virtual machines and containers often share a name, so the processor tells hosts apart too. */
-    static const char *const marks[] = {"device_uuid", "host", "cpu_model", "cpu_l3_bytes"};
-    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
-        pair->other_card |= ran_elsewhere(pair, marks[i]);
     g_ptr_array_add(pairs, pair);
 }
 
@@ -179,11 +173,9 @@ static GPtrArray *split_side(const GPtrArray *sittings, GPtrArray *rechecks)
         one_check &= is_recheck || sitting_has_role(sittings->pdata[i], ROLE_CHECK);
         g_ptr_array_add(is_recheck ? rechecks : plain, sittings->pdata[i]);
     }
-    if (!plain->len)
-        return sittings_by_place(sittings);
-    if (!one_check)
+    if (!one_check || !plain->len)
         g_ptr_array_set_size(rechecks, 0);
-    return sittings_by_place(plain);
+    return sittings_by_place(plain->len ? plain : sittings);
 }
 
 GPtrArray *pairs_make(const GPtrArray *base, const GPtrArray *new, GError **error)
@@ -194,8 +186,6 @@ GPtrArray *pairs_make(const GPtrArray *base, const GPtrArray *new, GError **erro
     g_autoptr(GPtrArray) rechecks = g_ptr_array_new();
     g_autoptr(GPtrArray) base_places = split_side(base, unused);
     g_autoptr(GPtrArray) new_places = split_side(new, rechecks);
-    if (rechecks->len == new->len)
-        g_ptr_array_set_size(rechecks, 0);
     g_autoptr(GPtrArray) recheck_places = sittings_by_place(rechecks);
 
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
@@ -208,9 +198,7 @@ GPtrArray *pairs_make(const GPtrArray *base, const GPtrArray *new, GError **erro
         GPtrArray *partner = find_partner(base_places, first(place), taken);
         g_hash_table_add(taken, partner);
         add_pair(pairs, partner, place, find_place(recheck_places, first(place)), new_places);
-        const char *title = ((const Pair *)pairs->pdata[i])->title;
-        if (partner &&
-            !(refuse_mixture(partner, "BASE", title, error) && refuse_mixture(place, "NEW", title, error)))
+        if (partner && !(refuse_mixture(partner, "BASE", error) && refuse_mixture(place, "NEW", error)))
             return NULL;
     }
     for (guint i = 0; i < base_places->len; i++)
@@ -224,11 +212,9 @@ gboolean pairs_check_side(Archive *archive, const GPtrArray *picks, GError **err
     g_autoptr(Dataset) dataset = dataset_new(0);
     g_autoptr(GPtrArray) sittings = dataset_load(dataset, archive, picks, error);
     g_autoptr(GPtrArray) places = sittings ? sittings_by_place(sittings) : NULL;
-    for (guint i = 0; places && i < places->len; i++) {
-        g_autofree char *title = place_title(places->pdata[i], places);
-        if (!refuse_mixture(places->pdata[i], "the baseline", title, error))
+    for (guint i = 0; places && i < places->len; i++)
+        if (!refuse_mixture(places->pdata[i], "the baseline", error))
             return FALSE;
-    }
     return places != NULL;
 }
 

@@ -9,16 +9,9 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "db/sql.h"
-
-/* An archive of format N has had the first N. */
-static const char *const migrations[] = {
-#include "migrations.inc"
-};
+#include "db/schema.h"
 
 enum {
-    FORMAT = G_N_ELEMENTS(migrations),
-    APPLICATION_ID = 0x4646544C,  /* "FFTL" */
     PATIENCE_MS = 10 * 60 * 1000, /* longer than a merge of years of runs holds the lock */
     NAP_MS = 10,
     QUIET_MS = 3000,
@@ -55,6 +48,7 @@ static void connect_to(Archive *archive, const char *path, int flags)
         return;
     }
     sqlite3_busy_handler(archive->connection, wait_for_lock, archive);
+    schema_add_functions(archive);
     sql_script(archive, "PRAGMA foreign_keys = ON; PRAGMA trusted_schema = OFF");
 }
 
@@ -64,23 +58,6 @@ static gboolean needs_recovery(Archive *archive)
     return !archive->fault &&
            sqlite3_exec(archive->connection, "PRAGMA user_version", NULL, NULL, NULL) != SQLITE_OK &&
            sqlite3_extended_errcode(archive->connection) == SQLITE_READONLY_ROLLBACK;
-}
-
-/* Moves the connection to a private copy, which SQLite deletes when it is closed. */
-static void detach(Archive *archive)
-{
-    if (archive->fault)
-        return;
-    sqlite3 *original = g_steal_pointer(&archive->connection);
-    connect_to(archive, "", SQLITE_OPEN_READWRITE);
-    sqlite3_backup *backup =
-        archive->fault ? NULL : sqlite3_backup_init(archive->connection, "main", original, "main");
-    const int result = backup ? sqlite3_backup_step(backup, -1) : SQLITE_ERROR;
-    sqlite3_backup_finish(backup);
-    sqlite3_close_v2(original);
-    if (result != SQLITE_DONE && !archive->fault)
-        error_set(&archive->fault, ERROR_ENVIRONMENT, "cannot make a temporary copy of %s: %s", archive->path,
-                  sqlite3_errstr(result));
 }
 
 static gboolean copy_file(const char *from, const char *to)
@@ -96,6 +73,7 @@ static gboolean copy_file(const char *from, const char *to)
     return copy >= 0 && close(copy) == 0 && sent == 0;
 }
 
+/* The connection keeps the copy open, and so it outlives its name. */
 static void recover_a_copy(Archive *archive)
 {
     g_autofree char *folder = g_dir_make_tmp("fftlab-XXXXXX", &archive->fault);
@@ -107,7 +85,7 @@ static void recover_a_copy(Archive *archive)
     g_autofree char *journal_copy = g_strconcat(copy, "-journal", NULL);
     if (copy_file(journal, journal_copy) && copy_file(file, copy)) {
         connect_to(archive, copy, SQLITE_OPEN_READWRITE);
-        detach(archive);
+        sql_integer(archive, "PRAGMA user_version", "");
     } else {
         error_set(&archive->fault, ERROR_ENVIRONMENT,
                   "%s was left in the middle of a write, and cannot be copied to %s to be read: %s",
@@ -140,13 +118,13 @@ static int64_t read_format(Archive *archive)
     GError *cause = NULL;
     if (!sql_end(archive, job, &cause))
         archive->fault = cause;
-    else if (application == APPLICATION_ID ? format < 1 : application || format || tables)
+    else if (application == SCHEMA_APPLICATION_ID ? format < 1 : application || format || tables)
         error_set(&archive->fault, ERROR_INPUT, "%s is not an fftlab archive, but another program's database",
                   archive->path);
-    else if (format > FORMAT)
+    else if (format > SCHEMA_FORMAT)
         error_set(&archive->fault, ERROR_INPUT,
                   "%s is from a newer fftlab: its format is %d, and this one reads up to %d; upgrade fftlab",
-                  archive->path, (int)format, FORMAT);
+                  archive->path, (int)format, SCHEMA_FORMAT);
     return format;
 }
 
@@ -154,11 +132,9 @@ static gboolean migrate(Archive *archive, GError **error)
 {
     const SqlJob job = sql_begin(archive, JOB_WRITE);
     /* Another writer may have done it while this one waited. */
-    for (int64_t format = read_format(archive); !archive->fault && format < FORMAT; format++)
-        sql_script(archive, migrations[format]);
-    g_autofree char *stamp =
-        g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID, FORMAT);
-    sql_script(archive, stamp);
+    const int64_t format = read_format(archive);
+    if (!archive->fault && !schema_is_current(archive, format))
+        schema_migrate(archive, format);
     return sql_end(archive, job, error);
 }
 
@@ -206,9 +182,13 @@ Archive *archive_open(const char *path, ArchiveMode mode, GError **error)
     const int64_t format = read_format(archive);
     if (mode == ARCHIVE_SOURCE && format == 0 && !archive->fault)
         error_set(&archive->fault, ERROR_INPUT, "%s is empty, and so not an fftlab archive", path);
-    if (mode != ARCHIVE_WRITE && format < FORMAT)
-        detach(archive);
-    if (!sql_check(archive, error) || (format < FORMAT && !migrate(archive, error)))
+    if (mode == ARCHIVE_READ && format == 0 && !archive->fault)
+        connect_to(archive, ":memory:", SQLITE_OPEN_READWRITE);
+    const gboolean outdated = !archive->fault && !schema_is_current(archive, format);
+    const gboolean rewrite = mode == ARCHIVE_WRITE || format == 0;
+    if (outdated && !rewrite)
+        schema_overlay(archive);
+    if (!sql_check(archive, error) || (outdated && rewrite && !migrate(archive, error)))
         return NULL;
     return g_steal_pointer(&archive);
 }

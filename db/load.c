@@ -6,10 +6,42 @@
 
 #include "base/error.h"
 
-static char *copy_text(sqlite3_stmt *rows, int column)
+void load_spec(Archive *archive, sqlite3_stmt *rows, int first, CaseSpec *spec)
 {
-    const char *text = sql_text(rows, column);
-    return text ? g_utf8_make_valid(text, -1) : NULL;
+    const char *texts[CASE_FIELD_COUNT];
+    for (int id = 0; id < CASE_FIELD_COUNT; id++)
+        texts[id] = sql_text(rows, first + id);
+    g_autoptr(GError) cause = NULL;
+    if (!case_spec_parse(texts, spec, &cause) && !archive->fault)
+        error_set(&archive->fault, ERROR_ENVIRONMENT, "%s is damaged, or from a newer fftlab: %s",
+                  archive->path, cause->message);
+}
+
+/* From a row that starts with the record's columns. */
+static void *take_record(Archive *archive, sqlite3_stmt *rows, const Record *record)
+{
+    void *object = record_blank(record);
+    int column = 0;
+    for (const Member *member = record->members; member_is_column(member); member++, column++) {
+        if (member->type == MEMBER_NUMBER)
+            MEMBER(double, object, member) = sql_number(rows, column);
+        else if (member->type == MEMBER_INDEX)
+            MEMBER(int, object, member) = sqlite3_column_int(rows, column);
+        else if (member->type == MEMBER_CHOICE)
+            MEMBER(unsigned, object, member) = sql_choice(archive, rows, column, member->words);
+        else if (member->type == MEMBER_SPEC)
+            load_spec(archive, rows, column, &MEMBER(CaseSpec, object, member));
+        else if (sql_text(rows, column))
+            MEMBER(char *, object, member) = g_utf8_make_valid(sql_text(rows, column), -1);
+    }
+    return object;
+}
+
+static void load_list(Archive *archive, const char *query, int64_t owner, const Record *record,
+                      GPtrArray *list)
+{
+    for (sqlite3_stmt *rows = sql_query(archive, query, "l", owner); sql_step(archive, rows);)
+        g_ptr_array_add(list, take_record(archive, rows, record));
 }
 
 /* From a row that starts with the name and the value. */
@@ -27,6 +59,14 @@ static void take_fact(sqlite3_stmt *rows, Facts *facts)
 static void load_facts(Archive *archive, const char *query, int64_t owner, Facts *facts)
 {
     for (sqlite3_stmt *rows = sql_query(archive, query, "l", owner); sql_step(archive, rows);)
+        take_fact(rows, facts);
+}
+
+void load_run_fact(Archive *archive, int64_t run_id, const char *name, Facts *facts)
+{
+    sqlite3_stmt *rows = sql_query(archive, "SELECT name, value FROM run_fact WHERE run_id = ? AND name = ?",
+                                   "lt", run_id, name);
+    while (sql_step(archive, rows))
         take_fact(rows, facts);
 }
 
@@ -68,20 +108,9 @@ static void take_samples(Archive *archive, sqlite3_stmt *rows, Attempt *attempt)
 
 void load_attempts(Archive *archive, int64_t case_id, Case *item)
 {
-    sqlite3_stmt *rows = sql_query(archive,
-                                   "SELECT launch, status, stage, message, relative_error FROM attempt "
-                                   "WHERE case_id = ? ORDER BY launch",
-                                   "l", case_id);
-    while (sql_step(archive, rows)) {
-        Attempt *attempt = attempt_new(sqlite3_column_int(rows, 0));
-        attempt->status = sql_choice(archive, rows, 1, status_names);
-        attempt->stage = copy_text(rows, 2);
-        attempt->message = copy_text(rows, 3);
-        attempt->relative_error = sql_number(rows, 4);
-        g_ptr_array_add(item->attempts, attempt);
-    }
-
-    rows =
+    load_list(archive, "SELECT {attempt} FROM attempt WHERE case_id = ? ORDER BY launch", case_id,
+              &attempt_record, item->attempts);
+    sqlite3_stmt *rows =
         sql_query(archive, "SELECT phase, samples_ms, launch FROM timing WHERE case_id = ? ORDER BY launch",
                   "l", case_id);
     guint cursor = 0;
@@ -108,56 +137,19 @@ static void load_attempt_details(Archive *archive, int64_t case_id, const Case *
     }
 }
 
-void load_spec(Archive *archive, sqlite3_stmt *rows, int first, CaseSpec *spec)
-{
-    *spec = (CaseSpec){0};
-    spec->problem.kind = sql_choice(archive, rows, first, kind_names);
-    spec->problem.batch = (uint64_t)sqlite3_column_int64(rows, first + 2);
-    spec->problem.precision = sql_choice(archive, rows, first + 3, precision_names);
-    spec->problem.placement = sql_choice(archive, rows, first + 4, placement_names);
-    spec->method = sql_choice(archive, rows, first + 5, method_names);
-    spec->signal = sql_choice(archive, rows, first + 6, signal_names);
-    spec->planner = sql_choice(archive, rows, first + 7, planner_names);
-    spec->threads = sqlite3_column_int(rows, first + 8);
-    const char *shape = sql_text(rows, first + 1);
-    if (!shape || !shape_parse(shape, &spec->problem.shape, NULL) || !problem_check(&spec->problem, NULL))
-        sql_damaged(archive, "a case has no valid size");
-}
-
 static void load_cases(Archive *archive, int64_t target_id, Target *target)
 {
     sqlite3_stmt *rows =
-        sql_query(archive,
-                  "SELECT id, ordinal, kind, shape, batch, precision, placement, method, signal, "
-                  "planner, threads FROM fft_case WHERE target_id = ? ORDER BY ordinal",
+        sql_query(archive, "SELECT {case}, id, ordinal FROM fft_case WHERE target_id = ? ORDER BY ordinal",
                   "l", target_id);
     while (sql_step(archive, rows)) {
-        CaseSpec spec;
-        load_spec(archive, rows, 2, &spec);
-        if (sqlite3_column_int64(rows, 1) != target->cases->len)
+        const int64_t id = sqlite3_column_int64(rows, CASE_FIELD_COUNT);
+        if (sqlite3_column_int64(rows, CASE_FIELD_COUNT + 1) != target->cases->len)
             sql_damaged(archive, "a case is missing");
-
-        Case *item = case_new(&spec);
+        Case *item = take_record(archive, rows, &case_record);
         g_ptr_array_add(target->cases, item);
-        load_attempts(archive, sqlite3_column_int64(rows, 0), item);
-        load_attempt_details(archive, sqlite3_column_int64(rows, 0), item);
-    }
-}
-
-static void load_readings(Archive *archive, int64_t target_id, Target *target)
-{
-    sqlite3_stmt *rows = sql_query(archive,
-                                   "SELECT probe, name, x, value, unit, better, launch, status, message "
-                                   "FROM reading WHERE target_id = ? ORDER BY probe, name, x, launch",
-                                   "l", target_id);
-    while (sql_step(archive, rows)) {
-        Reading *reading =
-            reading_new(sql_text(rows, 0), sql_text(rows, 1), sql_number(rows, 2), sql_number(rows, 3),
-                        sql_text(rows, 4), sql_choice(archive, rows, 5, better_names));
-        reading->launch = sqlite3_column_int(rows, 6);
-        reading->status = sql_choice(archive, rows, 7, status_names);
-        reading->message = copy_text(rows, 8);
-        g_ptr_array_add(target->readings, reading);
+        load_attempts(archive, id, item);
+        load_attempt_details(archive, id, item);
     }
 }
 
@@ -171,22 +163,15 @@ static gboolean is_wanted(const GArray *target_ids, int64_t target_id)
 
 Target *load_bare_target(Archive *archive, int64_t id)
 {
-    sqlite3_stmt *rows = sql_query(
-        archive,
-        "SELECT ordinal, backend, device, device_uuid, driver, library_version FROM target WHERE id = ?", "l",
-        id);
+    sqlite3_stmt *rows = sql_query(archive, "SELECT {target} FROM target WHERE id = ?", "l", id);
     if (!sql_step(archive, rows)) {
         sql_damaged(archive, "a device is missing");
         return target_new("");
     }
-    Target *target = target_new(sql_text(rows, 1));
-    target->ordinal = sqlite3_column_int(rows, 0);
-    target->device = copy_text(rows, 2);
-    target->device_uuid = copy_text(rows, 3);
-    target->driver = copy_text(rows, 4);
-    target->library_version = copy_text(rows, 5);
+    Target *target = take_record(archive, rows, &target_record);
     load_facts(archive, "SELECT name, value FROM target_fact WHERE target_id = ?", id, target->facts);
-    load_readings(archive, id, target);
+    load_list(archive, "SELECT {reading} FROM reading WHERE target_id = ? ORDER BY probe, name, x, launch",
+              id, &reading_record, target->readings);
     return target;
 }
 
@@ -204,15 +189,6 @@ static void load_targets(Archive *archive, int64_t run_id, const GArray *target_
     }
 }
 
-static void load_notes(Archive *archive, int64_t run_id, Run *run)
-{
-    sqlite3_stmt *rows = sql_query(
-        archive, "SELECT time, kind, text FROM note WHERE run_id = ? ORDER BY time, kind, text", "l", run_id);
-    while (sql_step(archive, rows))
-        g_ptr_array_add(run->notes, note_new(sql_text(rows, 0), sql_choice(archive, rows, 1, note_kind_names),
-                                             sql_text(rows, 2)));
-}
-
 int64_t load_run_id(Archive *archive, const char *uuid)
 {
     const int64_t id = sql_integer(archive, "SELECT id FROM run WHERE uuid = ?", "t", uuid);
@@ -223,21 +199,13 @@ int64_t load_run_id(Archive *archive, const char *uuid)
 
 Run *load_run(Archive *archive, const char *uuid, const GArray *target_ids, GError **error)
 {
-    g_autoptr(Run) run = run_new();
-    char **const texts[] = {&run->uuid,   &run->label,      &run->started,    &run->finished,  &run->host,
-                            &run->source, &run->interleave, &run->suite_name, &run->suite_text};
     const SqlJob job = sql_begin(archive, JOB_READ);
     const int64_t id = load_run_id(archive, uuid);
-    sqlite3_stmt *rows =
-        sql_query(archive,
-                  "SELECT uuid, label, started, finished, host, source, interleave, suite_name, "
-                  "suite_text FROM run WHERE id = ?",
-                  "l", id);
-    if (sql_step(archive, rows))
-        for (int i = 0; i < (int)G_N_ELEMENTS(texts); i++)
-            *texts[i] = copy_text(rows, i);
+    sqlite3_stmt *rows = sql_query(archive, "SELECT {run} FROM run WHERE id = ?", "l", id);
+    g_autoptr(Run) run = sql_step(archive, rows) ? take_record(archive, rows, &run_record) : run_new();
     load_facts(archive, "SELECT name, value FROM run_fact WHERE run_id = ?", id, run->facts);
-    load_notes(archive, id, run);
+    load_list(archive, "SELECT {note} FROM note WHERE run_id = ? ORDER BY time, kind, text", id, &note_record,
+              run->notes);
     load_targets(archive, id, target_ids, run);
     return sql_end(archive, job, error) ? g_steal_pointer(&run) : NULL;
 }

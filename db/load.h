@@ -12,7 +12,10 @@ Run *load_run(Archive *archive, const char *uuid, const GArray *target_ids, GErr
 /* Adds the attempts of a case with their samples, but without facts or spectra. */
 void load_attempts(Archive *archive, int64_t case_id, Case *item);
 
-/* From the columns kind, shape, batch, precision, placement, method, signal, planner and threads. */
+/* Adds one fact of a run, if it has it. */
+void load_run_fact(Archive *archive, int64_t run_id, const char *name, Facts *facts);
+
+/* From the columns that {case} stands for, which start at `first`. */
 void load_spec(Archive *archive, sqlite3_stmt *rows, int first, CaseSpec *spec);
 
 /* With its facts and readings, but no cases. Never NULL. */

@@ -121,10 +121,7 @@ gboolean merge_run(Archive *archive, const Run *run, MergeResult *result, GError
 
 gboolean merge_archive(Archive *archive, Archive *source, guint counts[MERGE_RESULTS], GError **error)
 {
-    g_autoptr(GPtrArray) uuids = g_ptr_array_new_with_free_func(g_free);
-    sqlite3_stmt *rows = sql_query(source, "SELECT uuid FROM run ORDER BY started, uuid", "");
-    while (sql_step(source, rows))
-        g_ptr_array_add(uuids, g_strdup(sql_text(rows, 0)));
+    g_autoptr(GPtrArray) uuids = sql_texts(source, "SELECT uuid FROM run ORDER BY started, uuid", "");
     if (!sql_check(source, error))
         return FALSE;
 

@@ -57,6 +57,42 @@ static int bind_bytes(sqlite3_stmt *statement, int index, GBytes *bytes)
                                SQLITE_STATIC);
 }
 
+static int bind_field(sqlite3_stmt *statement, int index, const CaseField *field, const CaseSpec *spec)
+{
+    /* The column's type makes a number of a count. */
+    return sqlite3_bind_text(statement, index, case_field_text(field, spec), -1, g_free);
+}
+
+static int bind_member(sqlite3_stmt *statement, int *last, const Member *member, const void *object)
+{
+    int result = SQLITE_OK;
+    switch (member->type) {
+    case MEMBER_NUMBER:
+        return sqlite3_bind_double(statement, ++*last, MEMBER(double, object, member));
+    case MEMBER_INDEX:
+        return sqlite3_bind_int(statement, ++*last, MEMBER(int, object, member));
+    case MEMBER_CHOICE:
+        return sqlite3_bind_text(statement, ++*last, member->words[MEMBER(unsigned, object, member)], -1,
+                                 SQLITE_STATIC);
+    case MEMBER_SPEC:
+        for (int id = 0; id < CASE_FIELD_COUNT && result == SQLITE_OK; id++)
+            result = bind_field(statement, ++*last, &case_fields[id], &MEMBER(CaseSpec, object, member));
+        return result;
+    default:
+        return sqlite3_bind_text(statement, ++*last, MEMBER(char *, object, member), -1, SQLITE_STATIC);
+    }
+}
+
+static int bind_record(sqlite3_stmt *statement, int *last, va_list *arguments)
+{
+    const Record *record = va_arg(*arguments, const Record *);
+    const void *object = va_arg(*arguments, const void *);
+    int result = SQLITE_OK;
+    for (const Member *member = record->members; member_is_column(member) && result == SQLITE_OK; member++)
+        result = bind_member(statement, last, member, object);
+    return result;
+}
+
 static int bind_next(sqlite3_stmt *statement, int index, char type, va_list *arguments)
 {
     switch (type) {
@@ -75,19 +111,62 @@ static int bind_next(sqlite3_stmt *statement, int index, char type, va_list *arg
     }
 }
 
+static void append_columns(GString *text, const Record *record, gboolean parameters)
+{
+    const char *comma = "";
+    for (const Member *member = record->members; member_is_column(member); member++) {
+        const gboolean spec = member->type == MEMBER_SPEC;
+        for (int id = 0; id < (spec ? CASE_FIELD_COUNT : 1); id++, comma = ", ")
+            g_string_append_printf(text, "%s%s", comma,
+                                   parameters ? "?"
+                                   : spec     ? case_fields[id].name
+                                              : member->name);
+    }
+}
+
+/* Appends what a name in braces stands for. FALSE if it is no such name. */
+static gboolean append_meaning(GString *text, const char *name)
+{
+    static const Record *const records[] = {&run_record,     &note_record, &target_record,
+                                            &reading_record, &case_record, &attempt_record};
+    for (size_t i = 0; i < G_N_ELEMENTS(records); i++) {
+        if (strcmp(name + (*name == '?'), records[i]->name) == 0) {
+            append_columns(text, records[i], *name == '?');
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static char *expand(const char *text)
+{
+    GString *expanded = g_string_new(NULL);
+    for (; *text; text++) {
+        const char *end = *text == '{' ? strchr(text, '}') : NULL;
+        g_autofree char *name = end ? g_strndup(text + 1, (size_t)(end - text - 1)) : NULL;
+        if (name && append_meaning(expanded, name))
+            text = end;
+        else
+            g_string_append_c(expanded, *text);
+    }
+    return g_string_free(expanded, FALSE);
+}
+
 static sqlite3_stmt *start(Archive *archive, const char *text, const char *types, va_list *arguments)
 {
     if (archive->fault)
         return NULL;
     sqlite3_stmt *statement = g_hash_table_lookup(archive->statements, text);
+    g_autofree char *expanded = statement ? NULL : expand(text);
     int result = SQLITE_OK;
     if (statement)
         sqlite3_reset(statement);
-    else if ((result = sqlite3_prepare_v2(archive->connection, text, -1, &statement, NULL)) == SQLITE_OK)
+    else if ((result = sqlite3_prepare_v2(archive->connection, expanded, -1, &statement, NULL)) == SQLITE_OK)
         g_hash_table_insert(archive->statements, (void *)text, statement);
 
-    for (int i = 0; types[i] && result == SQLITE_OK; i++)
-        result = bind_next(statement, i + 1, types[i], arguments);
+    for (int last = 0; *types && result == SQLITE_OK; types++)
+        result = *types == 'r' ? bind_record(statement, &last, arguments)
+                               : bind_next(statement, ++last, *types, arguments);
     if (result == SQLITE_OK)
         return statement;
     note_fault(archive);
@@ -133,10 +212,32 @@ int64_t sql_integer(Archive *archive, const char *text, const char *types, ...)
     return value;
 }
 
+GPtrArray *sql_texts(Archive *archive, const char *text, const char *types, ...)
+{
+    va_list arguments;
+    va_start(arguments, types);
+    sqlite3_stmt *rows = start(archive, text, types, &arguments);
+    va_end(arguments);
+    GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+    while (sql_step(archive, rows))
+        g_ptr_array_add(texts, g_strdup(sql_text(rows, 0)));
+    return texts;
+}
+
 void sql_script(Archive *archive, const char *text)
 {
     if (!archive->fault && sqlite3_exec(archive->connection, text, NULL, NULL, NULL) != SQLITE_OK)
         note_fault(archive);
+}
+
+void sql_script_printf(Archive *archive, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *expanded = expand(text);
+    sql_script(archive, expanded);
 }
 
 const char *sql_text(sqlite3_stmt *rows, int column)

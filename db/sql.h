@@ -3,6 +3,7 @@
 #pragma once
 
 #include "db/archive.h"
+#include "db/model/record.h"
 
 struct Archive {
     sqlite3 *connection;
@@ -14,6 +15,10 @@ struct Archive {
 /* Starts a statement. `text` must be a literal. Each letter of `types` takes the next argument:
  *
  *     i int    l int64_t    d double (NULL for NAN)    t text or NULL    f const Fact *    b GBytes *
+ *     r two, a const Record * and its struct, for as many parameters as it has columns
+ *
+ * In the text, as in sql_script_printf, a record's name in braces, such as {case}, stands for its columns,
+ * and {?case} for a parameter for each.
  *
  * Arguments must outlive the rows. NULL after a fault, which sql_step takes as no rows. */
 sqlite3_stmt *sql_query(Archive *archive, const char *text, const char *types, ...);
@@ -25,7 +30,11 @@ gboolean sql_change(Archive *archive, const char *text, const char *types, ...);
 /* The first column of the first row, or 0 if there is none. */
 int64_t sql_integer(Archive *archive, const char *text, const char *types, ...);
 
+/* The first column of every row, as strings that are freed with the array. */
+GPtrArray *sql_texts(Archive *archive, const char *text, const char *types, ...);
+
 void sql_script(Archive *archive, const char *text);
+void sql_script_printf(Archive *archive, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 const char *sql_text(sqlite3_stmt *rows, int column); /* until the next step */
 double sql_number(sqlite3_stmt *rows, int column);    /* NAN for NULL */

@@ -2,11 +2,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/error.h"
 #include "base/text.h"
 #include "db/load.h"
+#include "db/model/identity.h"
 #include "db/model/summary.h"
 #include "db/notes.h"
+#include "db/schema.h"
 
 /* Unlike OR IGNORE, this still refuses a row that lacks a value. */
 #define UNLESS_THERE " ON CONFLICT DO NOTHING"
@@ -30,9 +31,8 @@ static GBytes *pack_samples(const GArray *samples)
 static gboolean store_attempt(Archive *archive, int64_t case_id, const Attempt *attempt)
 {
     const int launch = attempt->launch;
-    if (!sql_change(archive, "INSERT INTO attempt VALUES (?, ?, ?, ?, ?, ?)" UNLESS_THERE, "litttd", case_id,
-                    launch, status_names[attempt->status], attempt->stage, attempt->message,
-                    attempt->relative_error))
+    if (!sql_change(archive, "INSERT INTO attempt (case_id, {attempt}) VALUES (?, {?attempt})" UNLESS_THERE,
+                    "lr", case_id, &attempt_record, attempt))
         return FALSE;
 
     for (guint i = 0; i < facts_count(attempt->facts); i++) {
@@ -100,15 +100,13 @@ static void store_case(Archive *archive, int64_t target_id, guint ordinal, const
 {
     const CaseSpec *spec = &item->spec;
     const Problem *problem = &spec->problem;
-    g_autofree char *shape = shape_to_text(&problem->shape);
+    g_autofree char *key = case_key(spec);
+    g_autofree char *variant = case_spec_variant(spec);
     const gboolean fresh = sql_change(
         archive,
-        "INSERT INTO fft_case (target_id, ordinal, kind, shape, batch, precision, placement, method, signal, "
-        "planner, threads, rank, points, flops, traffic_bytes) VALUES (?, ?, ?, ?, ?, ?, ?, ?, "
-        "nullif(?, 'unknown'), nullif(?, 'none'), nullif(?, 0), ?, ?, ?, ?)" UNLESS_THERE,
-        "littltttttiildl", target_id, (int)ordinal, kind_names[problem->kind], shape, (int64_t)problem->batch,
-        precision_names[problem->precision], placement_names[problem->placement], method_names[spec->method],
-        signal_names[spec->signal], planner_names[spec->planner], spec->threads, problem->shape.rank,
+        "INSERT INTO fft_case (target_id, ordinal, {case}, case_key, variant, rank, points, flops, "
+        "traffic_bytes) VALUES (?, ?, {?case}, ?, ?, ?, ?, ?, ?)" UNLESS_THERE,
+        "lirttildl", target_id, (int)ordinal, &case_record, item, key, variant, problem->shape.rank,
         (int64_t)shape_points(&problem->shape), problem_flops(problem),
         (int64_t)problem_traffic_bytes(problem));
 
@@ -124,13 +122,9 @@ static void store_case(Archive *archive, int64_t target_id, guint ordinal, const
 
 static void store_readings(Archive *archive, int64_t target_id, const Target *target)
 {
-    for (guint i = 0; i < target->readings->len; i++) {
-        const Reading *reading = g_ptr_array_index(target->readings, i);
-        sql_change(archive, "INSERT INTO reading VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)" UNLESS_THERE,
-                   "lttdidtttt", target_id, reading->probe, reading->name, reading->x, reading->launch,
-                   reading->value, reading->unit ? reading->unit : "", better_names[reading->better],
-                   status_names[reading->status], reading->message);
-    }
+    for (guint i = 0; i < target->readings->len; i++)
+        sql_change(archive, "INSERT INTO reading (target_id, {reading}) VALUES (?, {?reading})" UNLESS_THERE,
+                   "lr", target_id, &reading_record, target->readings->pdata[i]);
 }
 
 static int64_t find_target(Archive *archive, int64_t run_id, const Target *target)
@@ -141,9 +135,8 @@ static int64_t find_target(Archive *archive, int64_t run_id, const Target *targe
 
 static void store_target(Archive *archive, int64_t run_id, const Target *target)
 {
-    sql_change(archive, "INSERT INTO target VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)" UNLESS_THERE, "littttt",
-               run_id, target->ordinal, target->backend, target->device, target->device_uuid, target->driver,
-               target->library_version);
+    sql_change(archive, "INSERT INTO target (run_id, {target}) VALUES (?, {?target})" UNLESS_THERE, "lr",
+               run_id, &target_record, target);
     const int64_t id = find_target(archive, run_id, target);
     store_facts(archive, "INSERT INTO target_fact VALUES (?, ?, ?)" UNLESS_THERE, id, target->facts);
     store_readings(archive, id, target);
@@ -151,10 +144,10 @@ static void store_target(Archive *archive, int64_t run_id, const Target *target)
         store_case(archive, id, i, g_ptr_array_index(target->cases, i));
 }
 
-static void store_note(Archive *archive, int64_t run_id, const char *time, NoteKind kind, const char *text)
+static void store_note(Archive *archive, int64_t run_id, const Note *note)
 {
-    sql_change(archive, "INSERT INTO note VALUES (?, ?, ?, ?)" UNLESS_THERE, "lttt", run_id, time,
-               note_kind_names[kind], text);
+    sql_change(archive, "INSERT INTO note (run_id, {note}) VALUES (?, {?note})" UNLESS_THERE, "lr", run_id,
+               &note_record, note);
 }
 
 gboolean archive_store_run(Archive *archive, const Run *run, gboolean *added, GError **error)
@@ -162,20 +155,20 @@ gboolean archive_store_run(Archive *archive, const Run *run, gboolean *added, GE
     const SqlJob job = sql_begin(archive, JOB_WRITE);
     const int changes = sqlite3_total_changes(archive->connection);
     sql_change(archive,
-               "INSERT INTO run VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (uuid) "
+               "INSERT INTO run ({run}) VALUES ({?run}) ON CONFLICT (uuid) "
                "DO UPDATE SET finished = excluded.finished WHERE excluded.finished > coalesce(finished, '')",
-               "ttttttttt", run->uuid, run->label, run->started, run->finished, run->host, run->source,
-               run->interleave, run->suite_name, run->suite_text);
+               "r", &run_record, run);
     const int64_t id = load_run_id(archive, run->uuid);
     store_facts(archive, "INSERT INTO run_fact VALUES (?, ?, ?)" UNLESS_THERE, id, run->facts);
-    for (guint i = 0; i < run->notes->len; i++) {
-        const Note *note = g_ptr_array_index(run->notes, i);
-        store_note(archive, id, note->time, note->kind, note->text);
-    }
+    for (guint i = 0; i < run->notes->len; i++)
+        store_note(archive, id, g_ptr_array_index(run->notes, i));
     for (guint i = 0; i < run->targets->len; i++)
         store_target(archive, id, g_ptr_array_index(run->targets, i));
+    const gboolean grew = sqlite3_total_changes(archive->connection) != changes;
+    if (grew)
+        schema_set_keys(archive, id);
     if (added)
-        *added = sqlite3_total_changes(archive->connection) != changes;
+        *added = grew;
     return sql_end(archive, job, error);
 }
 
@@ -209,6 +202,6 @@ gboolean archive_add_note(Archive *archive, const char *uuid, NoteKind kind, con
     sqlite3_stmt *rows = sql_query(
         archive, "SELECT time FROM note WHERE run_id = ? AND time >= ? ORDER BY time DESC", "lt", id, now);
     g_autofree char *later = sql_step(archive, rows) ? notes_time_after(sql_text(rows, 0)) : NULL;
-    store_note(archive, id, later ? later : now, kind, text);
+    store_note(archive, id, &(Note){later ? later : now, kind, (char *)text});
     return sql_end(archive, job, error);
 }

@@ -1,6 +1,7 @@
 -- The tables mirror db/model/run.h. Row ids are local to a file: across archives a run is known by its uuid,
 -- a target and a case by their ordinals, and an attempt by its launch.
 -- Versions are TEXT, so that driver 550.120 stays as written. A fact's value has no affinity for that reason.
+-- db/schema.c has the columns that these tables have gained, and the views.
 
 CREATE TABLE run (
     id         INTEGER PRIMARY KEY,
@@ -147,33 +148,3 @@ CREATE TABLE summary (
     high_ms   REAL NOT NULL,
     PRIMARY KEY (case_id, phase)
 ) WITHOUT ROWID;
-
--- A run as its notes leave it: the latest label, and the reason if it is left out of reports.
-CREATE VIEW noted_run AS
-SELECT id, uuid, started, finished, host, source, interleave, suite_name, suite_text,
-       coalesce((SELECT text FROM note WHERE run_id = run.id AND kind = 'label'
-                 ORDER BY time DESC, text DESC LIMIT 1), label) AS label,
-       (SELECT CASE kind WHEN 'exclude' THEN text END FROM note
-        WHERE run_id = run.id AND kind IN ('exclude', 'include')
-        ORDER BY time DESC, kind DESC, text DESC LIMIT 1) AS excluded
-FROM run;
-
--- The two public views. Columns may be added at the end; none may change.
-CREATE VIEW cases AS
-SELECT r.uuid AS run, r.label, r.started, r.host, t.device, t.device_uuid, t.driver, t.backend,
-       t.library_version, c.kind, c.shape, c.batch, c.precision, c.placement, c.threads, c.status,
-       c.relative_error, c.message,
-       c.method, c.planner, c.signal, c.stage, r.source, r.excluded,
-       (SELECT max(value) FROM attempt_fact WHERE case_id = c.id AND name = 'tuned') AS tuned
-FROM fft_case c JOIN target t ON t.id = c.target_id JOIN noted_run r ON r.id = t.run_id
-WHERE c.status IS NOT NULL;
-
-CREATE VIEW results AS
-SELECT r.uuid AS run, r.label, r.started, r.host, t.device, t.device_uuid, t.driver, t.backend,
-       t.library_version, c.kind, c.shape, c.batch, c.precision, c.placement, c.threads, c.status,
-       c.relative_error, c.message,
-       s.phase, s.launches, s.samples, s.median_ms, s.min_ms, s.iqr_ms,
-       c.method, c.planner, c.signal, c.stage, r.source, r.excluded,
-       (SELECT max(value) FROM attempt_fact WHERE case_id = c.id AND name = 'tuned') AS tuned
-FROM summary s JOIN fft_case c ON c.id = s.case_id JOIN target t ON t.id = c.target_id
-     JOIN noted_run r ON r.id = t.run_id;

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "db/model/record.h"
 
 typedef enum { OPTIONAL, REQUIRED } Need;
 
@@ -38,17 +39,6 @@ static json_t *get(Members *members, const char *key, json_type type, Need need,
     return NULL;
 }
 
-static char *get_text(Members *members, const char *key, Need need)
-{
-    return g_strdup(json_string_value(get(members, key, JSON_STRING, need, "text")));
-}
-
-static double get_number(Members *members, const char *key, Need need)
-{
-    const json_t *value = get(members, key, JSON_REAL, need, "a number");
-    return value ? json_number_value(value) : NAN;
-}
-
 static int64_t get_integer(Members *members, const char *key, int64_t least, int64_t most)
 {
     const int64_t value = json_integer_value(get(members, key, JSON_INTEGER, REQUIRED, "a whole number"));
@@ -64,25 +54,6 @@ static unsigned get_choice(Members *members, const char *key, const char *const 
     if (index < 0)
         g_prefix_error(&members->error, "\"%s\": ", key);
     return index < 0 ? 0 : (unsigned)index;
-}
-
-static void get_facts(Members *members, Facts *facts)
-{
-    json_t *json = get(members, "facts", JSON_OBJECT, OPTIONAL, "an object");
-    if (json)
-        codec_read_facts(json, facts, &members->error);
-}
-
-static void get_list(Members *members, const char *key, void *(*read)(json_t *, GError **), GPtrArray *into)
-{
-    const json_t *list = get(members, key, JSON_ARRAY, OPTIONAL, "a list");
-    for (size_t i = 0; i < json_array_size(list) && !members->error; i++) {
-        void *item = read(json_array_get(list, i), &members->error);
-        if (item)
-            g_ptr_array_add(into, item);
-        else
-            g_prefix_error(&members->error, "%s[%zu]: ", key, i);
-    }
 }
 
 gboolean codec_read_facts(json_t *json, Facts *into, GError **error)
@@ -104,21 +75,31 @@ gboolean codec_read_facts(json_t *json, Facts *into, GError **error)
     return TRUE;
 }
 
+static void get_field(Members *members, const CaseField *field, CaseSpec *spec)
+{
+    const char *key = field->name;
+    if (field->type == TYPE_COUNT) {
+        const int64_t count = get_integer(members, key, !field->optional, (int64_t)field->most);
+        case_field_set_number(field, spec, (uint64_t)count);
+    } else if (field->type == TYPE_CHOICE) {
+        case_field_set_number(field, spec, get_choice(members, key, field->words));
+    } else {
+        const char *text = json_string_value(get(members, key, JSON_STRING, REQUIRED, "text"));
+        if (text && !case_field_parse(field, text, spec, &members->error))
+            g_prefix_error(&members->error, "\"%s\": ", key);
+    }
+}
+
 gboolean codec_read_spec(json_t *json, CaseSpec *spec, GError **error)
 {
     Members members = {json, NULL};
     *spec = (CaseSpec){0};
-    spec->problem.kind = get_choice(&members, "kind", kind_names);
-    spec->problem.batch = (uint64_t)get_integer(&members, "batch", 1, PROBLEM_MAX_POINTS);
-    spec->problem.precision = get_choice(&members, "precision", precision_names);
-    spec->problem.placement = get_choice(&members, "placement", placement_names);
-    spec->method = get_choice(&members, "method", method_names);
-    spec->signal = get_choice(&members, "signal", signal_names);
-    spec->planner = get_choice(&members, "planner", planner_names);
-    spec->threads = (int)get_integer(&members, "threads", 0, G_MAXINT);
-    g_autofree char *shape = get_text(&members, "shape", REQUIRED);
-    return finish(&members, error) && shape_parse(shape, &spec->problem.shape, error) &&
-           problem_check(&spec->problem, error);
+    for (EACH_CASE_FIELD(field)) {
+        const json_t *value = json_object_get(json, field->name);
+        if (!case_field_is_added(field) || (value && !json_is_null(value)))
+            get_field(&members, field, spec);
+    }
+    return finish(&members, error) && problem_check(&spec->problem, error);
 }
 
 static void get_samples(Members *members, Attempt *attempt)
@@ -158,112 +139,99 @@ static void get_spectrum(Members *members, GArray *spectrum)
     }
 }
 
-static void *read_attempt(json_t *json, GError **error)
+static void *read_record(const Record *record, json_t *json, GError **error);
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void get_list(Members *members, const Member *member, GPtrArray *into)
 {
-    Members members = {json, NULL};
-    g_autoptr(Attempt) attempt = attempt_new((int)get_integer(&members, "launch", 1, G_MAXINT));
-    attempt->status = get_choice(&members, "status", status_names);
-    attempt->stage = get_text(&members, "stage", OPTIONAL);
-    attempt->message = get_text(&members, "message", OPTIONAL);
-    attempt->relative_error = get_number(&members, "relative_error", OPTIONAL);
-    get_facts(&members, attempt->facts);
-    get_samples(&members, attempt);
-    get_spectrum(&members, attempt->spectrum);
-    return finish(&members, error) ? g_steal_pointer(&attempt) : NULL;
+    const json_t *list = get(members, member->name, JSON_ARRAY, OPTIONAL, "a list");
+    const Member *first = member->of->members;
+    for (size_t i = 0; i < json_array_size(list) && !members->error; i++) {
+        void *item = read_record(member->of, json_array_get(list, i), &members->error);
+        if (!item) {
+            g_prefix_error(&members->error, "%s[%zu]: ", member->name, i);
+            return;
+        }
+        g_ptr_array_add(into, item);
+        if (member->of->ordered && i > 0 &&
+            MEMBER(int, item, first) <= MEMBER(int, into->pdata[i - 1], first))
+            error_set(&members->error, ERROR_INPUT, "\"%s\" must be in order of %s, each %s once",
+                      member->name, first->name, first->name);
+    }
 }
 
-static void *read_case(json_t *json, GError **error)
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void get_member(Members *members, const Member *member, void *object)
 {
-    CaseSpec spec;
-    if (!codec_read_spec(json, &spec, error))
-        return NULL;
-    Members members = {json, NULL};
-    g_autoptr(Case) item = case_new(&spec);
-    get_list(&members, "attempts", read_attempt, item->attempts);
-    Attempt *const *attempts = (Attempt *const *)item->attempts->pdata;
-    for (guint i = 1; i < item->attempts->len; i++)
-        if (attempts[i]->launch <= attempts[i - 1]->launch)
-            complain(&members, "attempts", "in order of launch, each launch once");
-    return finish(&members, error) ? g_steal_pointer(&item) : NULL;
+    const char *key = member->name;
+    const Need need = member->required ? REQUIRED : OPTIONAL;
+    json_t *value;
+    switch (member->type) {
+    case MEMBER_TEXT:
+        MEMBER(char *, object, member) =
+            g_strdup(json_string_value(get(members, key, JSON_STRING, need, "text")));
+        break;
+    case MEMBER_NUMBER:
+        value = get(members, key, JSON_REAL, need, "a number");
+        MEMBER(double, object, member) = value ? json_number_value(value) : NAN;
+        break;
+    case MEMBER_INDEX:
+        MEMBER(int, object, member) = (int)get_integer(members, key, member->least, G_MAXINT);
+        break;
+    case MEMBER_CHOICE:
+        MEMBER(unsigned, object, member) = get_choice(members, key, member->words);
+        break;
+    case MEMBER_SPEC:
+        codec_read_spec(members->object, &MEMBER(CaseSpec, object, member), &members->error);
+        break;
+    case MEMBER_FACTS:
+        value = get(members, key, JSON_OBJECT, need, "an object");
+        if (value)
+            codec_read_facts(value, MEMBER(Facts *, object, member), &members->error);
+        break;
+    case MEMBER_SAMPLES:
+        get_samples(members, object);
+        break;
+    case MEMBER_SPECTRUM:
+        get_spectrum(members, MEMBER(GArray *, object, member));
+        break;
+    case MEMBER_LIST:
+        get_list(members, member, MEMBER(GPtrArray *, object, member));
+    }
 }
 
-static void *read_reading(json_t *json, GError **error)
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void *read_record(const Record *record, json_t *json, GError **error)
 {
     Members members = {json, NULL};
-    g_autoptr(Reading) reading = g_new0(Reading, 1);
-    reading->launch = (int)get_integer(&members, "launch", 1, G_MAXINT);
-    reading->status = get_choice(&members, "status", status_names);
-    reading->probe = get_text(&members, "probe", REQUIRED);
-    reading->name = get_text(&members, "name", REQUIRED);
-    reading->x = get_number(&members, "x", REQUIRED);
-    reading->value = get_number(&members, "value", OPTIONAL);
-    reading->unit = get_text(&members, "unit", REQUIRED);
-    reading->better = get_choice(&members, "better", better_names);
-    reading->message = get_text(&members, "message", OPTIONAL);
-    return finish(&members, error) ? g_steal_pointer(&reading) : NULL;
-}
-
-static void *read_target(json_t *json, GError **error)
-{
-    Members members = {json, NULL};
-    g_autoptr(Target) target = target_new(NULL);
-    target->ordinal = (int)get_integer(&members, "ordinal", 0, G_MAXINT);
-    target->backend = get_text(&members, "backend", REQUIRED);
-    target->device = get_text(&members, "device", REQUIRED);
-    target->device_uuid = get_text(&members, "device_uuid", OPTIONAL);
-    target->driver = get_text(&members, "driver", OPTIONAL);
-    target->library_version = get_text(&members, "library_version", OPTIONAL);
-    get_facts(&members, target->facts);
-    get_list(&members, "readings", read_reading, target->readings);
-    get_list(&members, "cases", read_case, target->cases);
-    return finish(&members, error) ? g_steal_pointer(&target) : NULL;
-}
-
-static void *read_note(json_t *json, GError **error)
-{
-    Members members = {json, NULL};
-    g_autofree char *time = get_text(&members, "time", REQUIRED);
-    g_autofree char *text = get_text(&members, "text", REQUIRED);
-    const NoteKind kind = get_choice(&members, "kind", note_kind_names);
-    return finish(&members, error) ? note_new(time, kind, text) : NULL;
+    void *object = record_blank(record);
+    for (const Member *member = record->members; member->name && !members.error; member++)
+        get_member(&members, member, object);
+    if (finish(&members, error))
+        return object;
+    record->free(object);
+    return NULL;
 }
 
 Attempt *codec_read_attempt(json_t *json, GError **error)
 {
-    return read_attempt(json, error);
+    return read_record(&attempt_record, json, error);
 }
 
 Reading *codec_read_reading(json_t *json, GError **error)
 {
-    return read_reading(json, error);
+    return read_record(&reading_record, json, error);
 }
 
 Target *codec_read_target(json_t *json, GError **error)
 {
-    return read_target(json, error);
+    return read_record(&target_record, json, error);
 }
 
 Run *codec_read_run(json_t *json, GError **error)
 {
-    Members members = {json, NULL};
-    g_autoptr(Run) run = run_new();
-    run->uuid = get_text(&members, "uuid", REQUIRED);
-    if (run->uuid && !g_uuid_string_is_valid(run->uuid))
-        complain(&members, "uuid", "a UUID");
-    run->label = get_text(&members, "label", OPTIONAL);
-    run->started = get_text(&members, "started", OPTIONAL);
-    run->finished = get_text(&members, "finished", OPTIONAL);
-    run->host = get_text(&members, "host", OPTIONAL);
-    run->source = get_text(&members, "source", REQUIRED);
-    run->interleave = get_text(&members, "interleave", OPTIONAL);
-    run->suite_name = get_text(&members, "suite_name", OPTIONAL);
-    run->suite_text = get_text(&members, "suite_text", OPTIONAL);
-    get_facts(&members, run->facts);
-    get_list(&members, "notes", read_note, run->notes);
-    get_list(&members, "targets", read_target, run->targets);
-    Target *const *targets = (Target *const *)run->targets->pdata;
-    for (guint i = 1; i < run->targets->len; i++)
-        if (targets[i]->ordinal <= targets[i - 1]->ordinal)
-            complain(&members, "targets", "in order of ordinal, each ordinal once");
-    return finish(&members, error) ? g_steal_pointer(&run) : NULL;
+    g_autoptr(Run) run = read_record(&run_record, json, error);
+    const gboolean sound = run && (g_uuid_string_is_valid(run->uuid) ||
+                                   error_set(error, ERROR_INPUT, "\"uuid\" must be a UUID"));
+    return sound ? g_steal_pointer(&run) : NULL;
 }

@@ -1,21 +1,6 @@
 #include "db/model/codec.h"
 
-#include <math.h>
-
-/* What is unknown is left out. */
-static void put_text(json_t *object, const char *key, const char *text)
-{
-    if (!text)
-        return;
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    json_object_set_new(object, key, json_string(valid));
-}
-
-static void put_number(json_t *object, const char *key, double value)
-{
-    if (isfinite(value))
-        json_object_set_new(object, key, json_real(value));
-}
+#include "db/model/record.h"
 
 static json_t *write_fact(const Fact *fact)
 {
@@ -39,22 +24,32 @@ json_t *codec_write_facts(const Facts *facts)
     return json;
 }
 
-json_t *codec_write_spec(const CaseSpec *spec)
+/* The protocol of workers spells out a first field that is absent, as "none" or 0. */
+static void put_spec(json_t *json, const CaseSpec *spec)
 {
-    const Problem *problem = &spec->problem;
-    g_autofree char *shape = shape_to_text(&problem->shape);
-    return json_pack("{ss ss sI ss ss ss ss ss si}", "kind", kind_names[problem->kind], "shape", shape,
-                     "batch", (json_int_t)problem->batch, "precision", precision_names[problem->precision],
-                     "placement", placement_names[problem->placement], "method", method_names[spec->method],
-                     "signal", signal_names[spec->signal], "planner", planner_names[spec->planner], "threads",
-                     spec->threads);
+    for (EACH_CASE_FIELD(field)) {
+        g_autofree char *text = case_field_text(field, spec);
+        if (!text && case_field_is_added(field))
+            continue;
+        json_object_set_new(json, field->name,
+                            field->type == TYPE_COUNT
+                                ? json_integer((json_int_t)case_field_number(field, spec))
+                                : json_string(text ? text : field->words[0]));
+    }
 }
 
-static json_t *write_samples(const Attempt *attempt)
+json_t *codec_write_spec(const CaseSpec *spec)
+{
+    json_t *json = json_object();
+    put_spec(json, spec);
+    return json;
+}
+
+static json_t *write_samples(GArray *const *samples_ms)
 {
     json_t *phases = json_object();
     for (int phase = 0; phase < PHASE_COUNT; phase++) {
-        const GArray *samples = attempt->samples_ms[phase];
+        const GArray *samples = samples_ms[phase];
         if (!samples || samples->len == 0)
             continue;
         json_t *list = json_array();
@@ -67,7 +62,7 @@ static json_t *write_samples(const Attempt *attempt)
 
 static json_t *write_spectrum(const GArray *spectrum)
 {
-    json_t *list = json_array();
+    json_t *list = spectrum->len ? json_array() : NULL;
     for (guint i = 0; i < spectrum->len; i++) {
         const SpectrumPoint *point = &g_array_index(spectrum, SpectrumPoint, i);
         json_array_append_new(list, json_pack("[If]", (json_int_t)point->bin, point->magnitude));
@@ -75,90 +70,72 @@ static json_t *write_spectrum(const GArray *spectrum)
     return list;
 }
 
+static json_t *write_text(const char *text)
+{
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    return json_string(valid);
+}
+
+static json_t *write_record(const Record *record, const void *object);
+
+/* NULL for what is unknown. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static json_t *write_member(const Member *member, const void *object)
+{
+    switch (member->type) {
+    case MEMBER_TEXT:
+        return write_text(MEMBER(char *, object, member));
+    case MEMBER_NUMBER:
+        return json_real(MEMBER(double, object, member));
+    case MEMBER_INDEX:
+        return json_integer(MEMBER(int, object, member));
+    case MEMBER_CHOICE:
+        return json_string(member->words[MEMBER(unsigned, object, member)]);
+    case MEMBER_FACTS:
+        return codec_write_facts(MEMBER(Facts *, object, member));
+    case MEMBER_SAMPLES:
+        return write_samples(&MEMBER(GArray *, object, member));
+    case MEMBER_SPECTRUM:
+        return write_spectrum(MEMBER(GArray *, object, member));
+    default:
+        break;
+    }
+    const GPtrArray *items = MEMBER(GPtrArray *, object, member);
+    json_t *list = json_array();
+    for (guint i = 0; i < items->len; i++)
+        json_array_append_new(list, write_record(member->of, items->pdata[i]));
+    return list;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static json_t *write_record(const Record *record, const void *object)
+{
+    json_t *json = json_object();
+    for (const Member *member = record->members; member->name; member++) {
+        if (member->type == MEMBER_SPEC)
+            put_spec(json, &MEMBER(CaseSpec, object, member));
+        else /* Jansson sets nothing for NULL */
+            json_object_set_new(json, member->name, write_member(member, object));
+    }
+    return json;
+}
+
 json_t *codec_write_attempt(const Attempt *attempt)
 {
-    json_t *json = json_pack("{si ss}", "launch", attempt->launch, "status", status_names[attempt->status]);
-    put_text(json, "stage", attempt->stage);
-    put_text(json, "message", attempt->message);
-    put_number(json, "relative_error", attempt->relative_error);
-    json_object_set_new(json, "facts", codec_write_facts(attempt->facts));
-    json_object_set_new(json, "samples_ms", write_samples(attempt));
-    if (attempt->spectrum->len)
-        json_object_set_new(json, "spectrum", write_spectrum(attempt->spectrum));
-    return json;
+    return write_record(&attempt_record, attempt);
 }
 
 json_t *codec_write_reading(const Reading *reading)
 {
-    json_t *json = json_pack("{si ss}", "launch", reading->launch, "status", status_names[reading->status]);
-    put_text(json, "probe", reading->probe);
-    put_text(json, "name", reading->name);
-    put_number(json, "x", reading->x);
-    put_number(json, "value", reading->value);
-    put_text(json, "unit", reading->unit ? reading->unit : "");
-    put_text(json, "better", better_names[reading->better]);
-    put_text(json, "message", reading->message);
-    return json;
-}
-
-static json_t *write_case(const Case *item)
-{
-    json_t *json = codec_write_spec(&item->spec), *attempts = json_array();
-    for (guint i = 0; i < item->attempts->len; i++)
-        json_array_append_new(attempts, codec_write_attempt(g_ptr_array_index(item->attempts, i)));
-    json_object_set_new(json, "attempts", attempts);
-    return json;
+    return write_record(&reading_record, reading);
 }
 
 json_t *codec_write_target(const Target *target)
 {
-    json_t *json = json_pack("{si}", "ordinal", target->ordinal);
-    put_text(json, "backend", target->backend);
-    put_text(json, "device", target->device);
-    put_text(json, "device_uuid", target->device_uuid);
-    put_text(json, "driver", target->driver);
-    put_text(json, "library_version", target->library_version);
-    json_object_set_new(json, "facts", codec_write_facts(target->facts));
-
-    json_t *readings = json_array(), *cases = json_array();
-    for (guint i = 0; i < target->readings->len; i++)
-        json_array_append_new(readings, codec_write_reading(g_ptr_array_index(target->readings, i)));
-    for (guint i = 0; i < target->cases->len; i++)
-        json_array_append_new(cases, write_case(g_ptr_array_index(target->cases, i)));
-    json_object_set_new(json, "readings", readings);
-    json_object_set_new(json, "cases", cases);
-    return json;
-}
-
-static json_t *write_note(const Note *note)
-{
-    json_t *json = json_object();
-    put_text(json, "time", note->time);
-    put_text(json, "kind", note_kind_names[note->kind]);
-    put_text(json, "text", note->text);
-    return json;
+    return write_record(&target_record, target);
 }
 
 json_t *codec_write_run(const Run *run)
 {
-    json_t *json = json_object();
-    put_text(json, "uuid", run->uuid);
-    put_text(json, "label", run->label);
-    put_text(json, "started", run->started);
-    put_text(json, "finished", run->finished);
-    put_text(json, "host", run->host);
-    put_text(json, "source", run->source);
-    put_text(json, "interleave", run->interleave);
-    put_text(json, "suite_name", run->suite_name);
-    put_text(json, "suite_text", run->suite_text);
-    json_object_set_new(json, "facts", codec_write_facts(run->facts));
-
-    json_t *notes = json_array(), *targets = json_array();
-    for (guint i = 0; i < run->notes->len; i++)
-        json_array_append_new(notes, write_note(g_ptr_array_index(run->notes, i)));
-    for (guint i = 0; i < run->targets->len; i++)
-        json_array_append_new(targets, codec_write_target(g_ptr_array_index(run->targets, i)));
-    json_object_set_new(json, "notes", notes);
-    json_object_set_new(json, "targets", targets);
-    return json;
+    return write_record(&run_record, run);
 }

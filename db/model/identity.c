@@ -25,14 +25,17 @@ static void add_part(GString *key, const char *part)
     g_string_append_c(key, '|');
 }
 
+const char *const host_key_facts[] = {"cpu_model", "cpu_l3_bytes", NULL};
+
 char *host_key(const char *name, const Facts *run_facts)
 {
-    const double cache_bytes = facts_number(run_facts, "cpu_l3_bytes");
-    g_autofree char *cache = isnan(cache_bytes) ? NULL : g_strdup_printf("%.0f", cache_bytes);
     GString *key = g_string_new(NULL);
     add_part(key, name);
-    add_part(key, facts_text(run_facts, "cpu_model"));
-    add_part(key, cache);
+    for (const char *const *fact = host_key_facts; *fact; fact++) {
+        const double number = facts_number(run_facts, *fact);
+        g_autofree char *digits = isnan(number) ? NULL : g_strdup_printf("%.0f", number);
+        add_part(key, digits ? digits : facts_text(run_facts, *fact));
+    }
     return g_string_free(key, FALSE);
 }
 

@@ -9,6 +9,7 @@ char *case_key(const CaseSpec *spec);
 
 /* Virtual machines and containers often share a name, so the processor and its cache tell hosts apart too. */
 char *host_key(const char *name, const Facts *run_facts);
+extern const char *const host_key_facts[]; /* those that it reads; NULL-terminated */
 
 /* A device is its model and UUID, whatever the host. One with no UUID, such as a CPU, is its model and host.
  */

@@ -1,6 +1,6 @@
 #include "db/model/run.h"
 
-#include <math.h>
+#include "db/model/record.h"
 
 const char *const status_names[] = {"unsupported", "skipped", "ok",    "failed",
                                     "timeout",     "crashed", "wrong", NULL};
@@ -9,26 +9,10 @@ const char *const note_kind_names[] = {"label", "comment", "exclude", "include",
 
 Attempt *attempt_new(int launch)
 {
-    Attempt *attempt = g_new0(Attempt, 1);
+    Attempt *attempt = record_blank(&attempt_record);
     attempt->launch = launch;
     attempt->status = STATUS_OK;
-    attempt->relative_error = NAN;
-    attempt->spectrum = g_array_new(FALSE, FALSE, sizeof(SpectrumPoint));
-    attempt->facts = facts_new();
     return attempt;
-}
-
-void attempt_free(Attempt *attempt)
-{
-    if (!attempt)
-        return;
-    for (int phase = 0; phase < PHASE_COUNT; phase++)
-        g_clear_pointer(&attempt->samples_ms[phase], g_array_unref);
-    g_array_unref(attempt->spectrum);
-    facts_free(attempt->facts);
-    g_free(attempt->stage);
-    g_free(attempt->message);
-    g_free(attempt);
 }
 
 void attempt_add_sample(Attempt *attempt, Phase phase, double time_ms)
@@ -40,17 +24,9 @@ void attempt_add_sample(Attempt *attempt, Phase phase, double time_ms)
 
 Case *case_new(const CaseSpec *spec)
 {
-    Case *item = g_new(Case, 1);
+    Case *item = record_blank(&case_record);
     item->spec = *spec;
-    item->attempts = g_ptr_array_new_with_free_func((GDestroyNotify)attempt_free);
     return item;
-}
-
-void case_free(Case *item)
-{
-    if (item)
-        g_ptr_array_unref(item->attempts);
-    g_free(item);
 }
 
 Status case_status(const Case *item)
@@ -86,47 +62,18 @@ Reading *reading_new(const char *probe, const char *name, double x, double value
         .name = g_strdup(name),
         .x = x,
         .value = value,
-        .unit = g_strdup(unit),
+        .unit = g_strdup(unit ? unit : ""),
         .better = better,
         .status = STATUS_OK,
     };
     return reading;
 }
 
-void reading_free(Reading *reading)
-{
-    if (!reading)
-        return;
-    g_free(reading->probe);
-    g_free(reading->name);
-    g_free(reading->unit);
-    g_free(reading->message);
-    g_free(reading);
-}
-
 Target *target_new(const char *backend)
 {
-    Target *target = g_new0(Target, 1);
+    Target *target = record_blank(&target_record);
     target->backend = g_strdup(backend);
-    target->facts = facts_new();
-    target->cases = g_ptr_array_new_with_free_func((GDestroyNotify)case_free);
-    target->readings = g_ptr_array_new_with_free_func((GDestroyNotify)reading_free);
     return target;
-}
-
-void target_free(Target *target)
-{
-    if (!target)
-        return;
-    g_free(target->backend);
-    g_free(target->device);
-    g_free(target->device_uuid);
-    g_free(target->driver);
-    g_free(target->library_version);
-    facts_free(target->facts);
-    g_ptr_array_unref(target->cases);
-    g_ptr_array_unref(target->readings);
-    g_free(target);
 }
 
 Note *note_new(const char *time, NoteKind kind, const char *text)
@@ -136,36 +83,9 @@ Note *note_new(const char *time, NoteKind kind, const char *text)
     return note;
 }
 
-void note_free(Note *note)
-{
-    if (!note)
-        return;
-    g_free(note->time);
-    g_free(note->text);
-    g_free(note);
-}
-
 Run *run_new(void)
 {
-    Run *run = g_new0(Run, 1);
-    run->facts = facts_new();
-    run->targets = g_ptr_array_new_with_free_func((GDestroyNotify)target_free);
-    run->notes = g_ptr_array_new_with_free_func((GDestroyNotify)note_free);
-    return run;
-}
-
-void run_free(Run *run)
-{
-    if (!run)
-        return;
-    char *const texts[] = {run->uuid,   run->label,      run->started,    run->finished,  run->host,
-                           run->source, run->interleave, run->suite_name, run->suite_text};
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        g_free(texts[i]);
-    facts_free(run->facts);
-    g_ptr_array_unref(run->targets);
-    g_ptr_array_unref(run->notes);
-    g_free(run);
+    return record_blank(&run_record);
 }
 
 void run_add_target(Run *run, Target *target)

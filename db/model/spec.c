@@ -122,6 +122,15 @@ gboolean case_field_parse(const CaseField *field, const char *text, CaseSpec *sp
     return TRUE;
 }
 
+gboolean case_spec_parse(const char *const texts[CASE_FIELD_COUNT], CaseSpec *spec, GError **error)
+{
+    *spec = (CaseSpec){0};
+    for (int id = 0; id < CASE_FIELD_COUNT; id++)
+        if (!case_field_parse(&case_fields[id], texts[id], spec, error))
+            return FALSE;
+    return problem_check(&spec->problem, error);
+}
+
 static int compare_shapes(const Shape *a, const Shape *b)
 {
     int order = a->rank != b->rank ? ORDER(a->rank, b->rank) : ORDER(shape_points(a), shape_points(b));

@@ -91,6 +91,9 @@ void case_field_set_number(const CaseField *field, CaseSpec *spec, uint64_t numb
 void case_field_copy(const CaseField *field, CaseSpec *to, const CaseSpec *from);
 int case_field_compare(const CaseField *field, const CaseSpec *a, const CaseSpec *b);
 
+/* A whole spec from the text of each field, checked. */
+gboolean case_spec_parse(const char *const texts[CASE_FIELD_COUNT], CaseSpec *spec, GError **error);
+
 /* The order in which to show cases: like ones together, by size. It is 0 just where case_key() is equal. */
 int case_spec_compare(const CaseSpec *a, const CaseSpec *b);
 

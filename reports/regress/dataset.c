@@ -168,8 +168,7 @@ static void load_cases(const Loader *loader)
     sqlite3_stmt *rows =
         sql_query(archive,
                   "SELECT id, status, message, relative_error, "
-                  "NOT EXISTS (SELECT 1 FROM attempt WHERE case_id = id AND status != 'ok'), "
-                  "kind, shape, batch, precision, placement, method, signal, planner, threads "
+                  "NOT EXISTS (SELECT 1 FROM attempt WHERE case_id = id AND status != 'ok'), {case} "
                   "FROM fft_case WHERE target_id = ? AND status IS NOT NULL",
                   "l", loader->sitting->target_id);
     while (sql_step(archive, rows)) {

@@ -50,7 +50,7 @@ static gboolean store_run(Archive *archive, const Run *run, gboolean whole, GStr
     MergeResult result;
     g_autofree char *holder = whole ? g_strdup(run->uuid) : NULL;
     const gboolean stored = whole ? merge_run(archive, run, &result, error)
-                                  : import_store(archive, run, given.label, &result, &holder, error);
+                                  : import_store(archive, run, &given, &result, &holder, error);
     g_autofree char *label = stored ? stored_label(archive, holder, error) : NULL;
     if (!label)
         return FALSE;

@@ -1,6 +1,7 @@
 #include "db/exchange/digest.h"
 
 #include <gsl/gsl_sort_double.h>
+#include <math.h>
 #include <string.h>
 
 #include "db/exchange/readers.h"
@@ -53,6 +54,7 @@ static void add_case(GChecksum *sum, const Case *item)
 {
     const CaseSpec *spec = &item->spec;
     g_autofree char *shape = shape_to_text(&spec->problem.shape);
+    g_autofree char *variant = case_spec_variant(spec);
     add_text(sum, kind_names[spec->problem.kind]);
     add_text(sum, shape);
     add_number(sum, (double)spec->problem.batch);
@@ -61,6 +63,8 @@ static void add_case(GChecksum *sum, const Case *item)
     add_text(sum, method_names[spec->method]);
     add_text(sum, planner_names[spec->planner]);
     add_number(sum, spec->threads);
+    if (variant)
+        add_text(sum, variant);
     for (guint i = 0; i < item->attempts->len; i++)
         add_attempt(sum, g_ptr_array_index(item->attempts, i));
 }
@@ -81,6 +85,51 @@ char *digest_measurements(const Run *run)
             add_case(sum, g_ptr_array_index(target->cases, c));
     }
     return g_strndup(g_checksum_get_string(sum), 32);
+}
+
+static gboolean texts_conflict(const char *a, const char *b)
+{
+    return a && b && strcmp(a, b) != 0;
+}
+
+/* A spreadsheet may round an error to one digit, or to nothing. */
+static gboolean attempts_agree(const Attempt *a, const Attempt *b)
+{
+    const double least = fmin(a->relative_error, b->relative_error);
+    return !(least > 0 && fmax(a->relative_error, b->relative_error) > 1.5 * least) &&
+           !texts_conflict(a->stage, b->stage) && !texts_conflict(a->message, b->message);
+}
+
+static gboolean cases_agree(const Case *a, const Case *b)
+{
+    gboolean agree = case_spec_compare(&a->spec, &b->spec) == 0 && case_is_tuned(a) == case_is_tuned(b) &&
+                     a->attempts->len == b->attempts->len;
+    for (guint i = 0; agree && i < a->attempts->len; i++)
+        agree = attempts_agree(a->attempts->pdata[i], b->attempts->pdata[i]);
+    return agree;
+}
+
+gboolean digest_confirm(const Run *a, const Run *b)
+{
+    gboolean agree = a->targets->len == b->targets->len;
+    for (guint t = 0; agree && t < a->targets->len; t++) {
+        const GPtrArray *ours = ((const Target *)a->targets->pdata[t])->cases;
+        const GPtrArray *theirs = ((const Target *)b->targets->pdata[t])->cases;
+        agree = ours->len == theirs->len;
+        for (guint c = 0; agree && c < ours->len; c++)
+            agree = cases_agree(ours->pdata[c], theirs->pdata[c]);
+    }
+    return agree;
+}
+
+gboolean digest_dates_conflict(const char *a, const char *b)
+{
+    g_autoptr(GDateTime) one = a ? g_date_time_new_from_iso8601(a, NULL) : NULL;
+    g_autoptr(GDateTime) other = b ? g_date_time_new_from_iso8601(b, NULL) : NULL;
+    if (!one || !other)
+        return FALSE;
+    const gboolean day_only = strstr(a, "T00:00:00.000000") || strstr(b, "T00:00:00.000000");
+    return ABS(g_date_time_difference(one, other)) >= (day_only ? G_TIME_SPAN_DAY : G_TIME_SPAN_MINUTE);
 }
 
 static int add_json(const char *bytes, size_t length, void *sum)

@@ -32,8 +32,8 @@ GPtrArray *import_read(const char *path, const ImportOptions *options, ImportRem
 GPtrArray *import_parse(const char *text, const char *name, const ImportOptions *options,
                         ImportRemarks *remarks, GError **error);
 
-/* Stores a run of a CSV file, unless the archive holds the same measurements. Then only a `label` that the
+/* Stores a run of a CSV file, unless the archive holds the same measurements. Then only a label that the
  * run has never had is added, if one is given. `holder` gets the UUID of the run that holds them afterwards.
  */
-gboolean import_store(Archive *archive, const Run *run, const char *label, MergeResult *result, char **holder,
-                      GError **error);
+gboolean import_store(Archive *archive, const Run *run, const ImportOptions *options, MergeResult *result,
+                      char **holder, GError **error);

@@ -64,18 +64,18 @@ $(SHARE)/configs $(SHARE)/templates: FORCE
 update = { mkdir -p $(@D) && cat >$@.new && if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi; }
 
 $(GEN)/commands.inc: FORCE
-	@echo '$(patsubst cli/cmd_%.c,COMMAND(%),$(sort $(wildcard cli/cmd_*.c)))' | $(update)
+	@sed -n 's/^const Command cmd_\([a-z_]*\) = .*/COMMAND(\1)/p' cli/cmd_*.c | LC_ALL=C sort | $(update)
 
-# The file $$file as a C string.
-c_string = sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' $$file
+# A file as a C string.
+c_string = sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' $(1)
 
 $(GEN)/migrations.inc: FORCE
-	@for file in $(sort $(wildcard db/migrations/*.sql)); do $(c_string); echo ,; done | $(update)
+	@for file in $(sort $(wildcard db/migrations/*.sql)); do $(call c_string,$$file); echo ,; done | $(update)
 
 # The name and the declaration of each worker.
 $(GEN)/workers.inc: FORCE
 	@for file in $(sort $(wildcard bench/*/*/*.json)); do \
-	    echo "{\"$$(basename $$file .json)\","; $(c_string); echo '},'; done | $(update)
+	    echo "{\"$$(basename $$file .json)\","; $(call c_string,$$file); echo '},'; done | $(update)
 
 # A source tarball has no history, and carries its commit in the file COMMIT.
 COMMIT = $(shell if [ -e .git ]; then git describe --always --dirty --abbrev=12; else cat COMMIT; fi 2>/dev/null)
@@ -84,8 +84,9 @@ $(GEN)/version.c: FORCE
 	@{ echo '#include "base/version.h"'; printf 'const char version_%s[] = "%s";\n' number "$$(cat VERSION)" \
 	    commit '$(COMMIT)' compiler "$$($(CC) --version | head -n 1 | tr -d '\\"')"; } | $(update)
 
-# toolkits.mk finds the optional dependencies that the others ask about, and checks.mk needs all their lists.
-include mk/toolkits.mk $(filter-out mk/text.mk mk/toolkits.mk mk/checks.mk,$(sort $(wildcard mk/*.mk))) mk/checks.mk
+# The others use what toolkits.mk and workers.mk define, and checks.mk needs all their lists.
+FIRST := mk/toolkits.mk mk/workers.mk
+include $(FIRST) $(filter-out mk/text.mk $(FIRST) mk/checks.mk,$(sort $(wildcard mk/*.mk))) mk/checks.mk
 
 all: $(PROGRAMS)
 

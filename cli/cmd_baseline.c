@@ -6,7 +6,7 @@
 static SuiteFlags flags;
 static Series series_flags = {.runs = ROUTINE_RUNS};
 
-static const GOptionEntry options[] = {SERIES_OPTIONS(series_flags), SUITE_OPTIONS(flags), {0}};
+static const GOptionEntry options[] = {SERIES_OPTIONS(series_flags), {0}};
 
 static Outcome run(const Invocation *invocation, GError **error)
 {
@@ -35,6 +35,8 @@ const Command cmd_baseline = {
     .summary = "Measure enough separate runs to check an upgrade against",
     .description = "The default suite is regression. 'fftlab check' uses the newest baseline.\n",
     .options = options,
+    .flags = &flags,
+    .keys = KEYS_ALL,
     .max_arguments = ARGUMENTS_ANY,
     .run = run,
 };

@@ -23,8 +23,6 @@ static const GOptionEntry options[] = {
     {"no-pdf", 0, 0, G_OPTION_ARG_NONE, &no_pdf, "Write no report, as on a node without TeX", NULL},
     JUDGING_OPTIONS(judging, "text, markdown, csv, json or junit (text)"),
     SERIES_OPTIONS(series_flags),
-    SUITE_RUN_OPTIONS(flags){"library", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.libraries,
-                             "The build of cuFFT or FFTW to check", "[BACKEND=]PATH"},
     {0},
 };
 
@@ -284,6 +282,8 @@ const Command cmd_check = {
         "With no suite it measures the baseline's own cases. Cases that look changed are measured once\n"
         "more, and judged on those fresh runs. The exit status is 1 on a regression.\n",
     .options = options,
+    .flags = &flags,
+    .keys = KEYS_RUN | KEYS_LIBRARY,
     .max_arguments = ARGUMENTS_ANY,
     .run = run,
 };

@@ -13,7 +13,7 @@ static SuiteFlags flags;
 static char *label;
 
 static const GOptionEntry options[] = {
-    SUITE_RUN_OPTIONS(flags){"label", 0, 0, G_OPTION_ARG_STRING, &label, "A name to find the run by", "TEXT"},
+    {"label", 0, 0, G_OPTION_ARG_STRING, &label, "A name to find the run by", "TEXT"},
     {0},
 };
 
@@ -71,6 +71,8 @@ const Command cmd_probe = {
                    "  sycl            the same kernels in SYCL against OpenCL\n"
                    "'fftlab report' then draws them, with a conclusion for each.",
     .options = options,
+    .flags = &flags,
+    .keys = KEYS_RUN,
     .max_arguments = ARGUMENTS_ANY,
     .run = run,
 };

@@ -12,7 +12,6 @@ static char *resume;
 static gboolean dry_run;
 
 static const GOptionEntry options[] = {
-    SUITE_OPTIONS(flags),
     {"label", 0, 0, G_OPTION_ARG_STRING, &label, "A name to find the run by", "TEXT"},
     {"dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run,
      "Print the cases, their memory and the time; measure nothing", NULL},
@@ -77,6 +76,8 @@ const Command cmd_run = {
         "  fftlab run quick --label before-upgrade\n"
         "  fftlab run --size 2^10..2^20,1009 --kind r2c --precision single,double --batch 64MiB\n",
     .options = options,
+    .flags = &flags,
+    .keys = KEYS_ALL,
     .max_arguments = ARGUMENTS_ANY,
     .run = run,
 };

@@ -13,7 +13,6 @@ static const GOptionEntry options[] = {
      "FORMAT"},
     {"label", 0, 0, G_OPTION_ARG_STRING, &series_flags.label,
      "A name for the runs (else the command and the time)", "TEXT"},
-    SUITE_OPTIONS(flags),
     {0},
 };
 
@@ -78,6 +77,8 @@ const Command cmd_selfcheck = {
         "It measures a suite (else regression) twice, the launches taking turns. The exit status is 1 if\n"
         "a change is called, which can only be a false alarm.\n",
     .options = options,
+    .flags = &flags,
+    .keys = KEYS_ALL,
     .max_arguments = ARGUMENTS_ANY,
     .run = run,
 };

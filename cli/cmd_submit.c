@@ -28,7 +28,6 @@ static const GOptionEntry options[] = {
      NULL},
     {"dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run, "Print the sbatch commands, and submit nothing", NULL},
     {"label", 0, 0, G_OPTION_ARG_STRING, &label, "Of every run", "TEXT"},
-    SUITE_OPTIONS(flags),
     {0},
 };
 
@@ -144,6 +143,8 @@ const Command cmd_submit = {
         "  fftlab submit paper --nodes 'gpu[01-04]' --label autumn\n"
         "  fftlab submit regression --gpus h100,a100 --wait\n",
     .options = options,
+    .flags = &flags,
+    .keys = KEYS_ALL,
     .max_arguments = ARGUMENTS_ANY,
     .run = run,
 };

@@ -9,10 +9,7 @@ static SuiteFlags flags;
 static double limit_s = 600;
 
 static const GOptionEntry options[] = {
-    SUITE_PROBLEM_OPTIONS(flags){"limit", 0, 0, G_OPTION_ARG_DOUBLE, &limit_s,
-                                 "The most time to spend on one plan (600)", "SECONDS"},
-    {"backend", 0, 0, G_OPTION_ARG_STRING_ARRAY, &flags.texts[KEY_BACKEND],
-     "Libraries to tune (all that can be)", "LIST"},
+    {"limit", 0, 0, G_OPTION_ARG_DOUBLE, &limit_s, "The most time to spend on one plan (600)", "SECONDS"},
     {0},
 };
 
@@ -56,6 +53,8 @@ const Command cmd_tune = {
         "takes minutes for a large size. Later runs use the plans that were faster. They are kept in\n"
         "FFTLAB_WISDOM, else in ~/.local/share/fftlab/wisdom.\n",
     .options = options,
+    .flags = &flags,
+    .keys = KEYS_PLAN,
     .max_arguments = ARGUMENTS_ANY,
     .run = run,
 };

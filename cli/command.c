@@ -19,6 +19,16 @@ const char *const command_group_titles[GROUP_COUNT] = {
     [GROUP_ARCHIVE] = "Keep the archive",
 };
 
+GArray *command_options(const Command *command)
+{
+    GArray *options = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+    if (command->flags)
+        suite_flags_add_options(command->flags, command->keys, options);
+    for (const GOptionEntry *option = command->options; option && option->long_name; option++)
+        g_array_append_vals(options, option, 1);
+    return options;
+}
+
 void command_warn(const char *format, ...)
 {
     va_list arguments;

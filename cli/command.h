@@ -1,8 +1,8 @@
-/* A command is one file, cmd_NAME.c, that defines `const Command cmd_NAME`. The build lists those files in
+/* A command is a `const Command cmd_NAME` in a file cli/cmd_*.c. The build lists those in
  * the command table. Parsing, --help, the man page and shell completion all come from these structs. */
 #pragma once
 
-#include <glib.h>
+#include "bench/suite/keys.h"
 
 typedef enum {
     OUTCOME_DONE,    /* exit status 0 */
@@ -28,6 +28,8 @@ typedef struct {
     const char *summary;         /* one line */
     const char *description;     /* more for --help, or NULL */
     const GOptionEntry *options; /* or NULL; --db and --help are added */
+    SuiteFlags *flags;           /* where the flags of `keys` go, or NULL */
+    KeyGroups keys;
     int min_arguments;
     int max_arguments;
     Outcome (*run)(const Invocation *invocation, GError **error);
@@ -36,6 +38,9 @@ typedef struct {
 /* NULL-terminated, by name. */
 extern const Command *const commands[];
 extern const char *const command_group_titles[GROUP_COUNT];
+
+/* Of GOptionEntry, and zero-terminated: the flags of its keys, and then its own options. */
+GArray *command_options(const Command *command);
 
 /* Prints "fftlab: warning: ..." on standard error. */
 void command_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -56,12 +56,12 @@ static char *quote_command_line(char **words)
 }
 
 /* GLib names an unknown option, as the last word of its message, but suggests nothing. */
-static gboolean refuse_option(const Command *command, const GError *cause, GError **error)
+static gboolean refuse_option(const Command *command, const GOptionEntry *options, const GError *cause,
+                              GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (const GOptionEntry *option = command->options; option && option->long_name; option++)
+    for (const GOptionEntry *option = options; option->long_name; option++)
         g_ptr_array_add(names, (void *)option->long_name);
-    g_ptr_array_add(names, "db");
     g_ptr_array_add(names, "help");
     g_ptr_array_add(names, NULL);
 
@@ -82,22 +82,20 @@ static gboolean refuse_option(const Command *command, const GError *cause, GErro
 /* Leaves the command's name and its arguments in `words`. Prints the help and exits on --help. */
 static gboolean parse_options(const Command *command, char ***words, char **db_path, GError **error)
 {
-    const GOptionEntry common[] = {
-        {"db", 0, 0, G_OPTION_ARG_FILENAME, db_path, "The archive (else FFTLAB_DB, else fftlab.db)", "FILE"},
-        {0},
-    };
+    const GOptionEntry db = {
+        "db", 0, 0, G_OPTION_ARG_FILENAME, db_path, "The archive (else FFTLAB_DB, else fftlab.db)", "FILE"};
+    g_autoptr(GArray) all = command_options(command);
+    const GOptionEntry *options = (const GOptionEntry *)g_array_append_val(all, db)->data;
     g_autofree char *program = g_strconcat("fftlab ", command->name, NULL);
     g_set_prgname(program);
     g_autoptr(GOptionContext) context = g_option_context_new(command->usage);
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, command->description);
-    if (command->options)
-        g_option_context_add_main_entries(context, command->options, NULL);
-    g_option_context_add_main_entries(context, common, NULL);
+    g_option_context_add_main_entries(context, options, NULL);
 
     g_autoptr(GError) cause = NULL;
     if (!g_option_context_parse_strv(context, words, &cause))
-        return refuse_option(command, cause, error);
+        return refuse_option(command, options, cause, error);
     if (*db_path && !**db_path)
         return error_set(error, ERROR_INPUT, "--db is empty; give the archive's file name");
     return TRUE;

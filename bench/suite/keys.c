@@ -16,9 +16,6 @@ enum { MOST_THREADS = 4096, MOST_LAUNCHES = 1000 };
 /* Over a week in seconds, and a quarter of an hour in milliseconds. */
 static const double most_amount = 1e6;
 
-/* Appends the values that one item of a list stands for. */
-typedef gboolean (*Reader)(const char *item, GArray *values, GError **error);
-
 static gboolean add(GArray *values, Value value)
 {
     g_array_append_val(values, value);
@@ -42,14 +39,32 @@ static GArray *read_counts(const char *item, GError **error)
     return g_array_append_val(g_array_new(FALSE, FALSE, sizeof count), count);
 }
 
+/* A field's own parser reads one value, and a count may be a range too. */
+static gboolean read_field(const CaseField *field, const char *item, GArray *values, GError **error)
+{
+    Value value = {0};
+    g_autofree char *what = g_strconcat("a ", field->key, NULL);
+    if (field->choices && text_choose(item, field->choices, what, error) < 0)
+        return FALSE;
+    if (field->type != TYPE_COUNT)
+        return case_field_parse(field, item, &value.spec, error) && add(values, value);
+    g_autoptr(GArray) counts = read_counts(item, error);
+    for (guint i = 0; counts && i < counts->len; i++) {
+        if (g_array_index(counts, uint64_t, i) > field->most)
+            return refuse(item, "small enough", error);
+        case_field_set_number(field, &value.spec, g_array_index(counts, uint64_t, i));
+        add(values, value);
+    }
+    return counts != NULL;
+}
+
 static gboolean read_size(const char *item, GArray *values, GError **error)
 {
-    Shape shape;
     if (!strstr(item, ".."))
-        return shape_parse(item, &shape, error) && add(values, (Value){.shape = shape});
+        return read_field(&case_fields[CASE_SHAPE], item, values, error);
     g_autoptr(GArray) lengths = series_parse(item, error);
     for (guint i = 0; lengths && i < lengths->len; i++)
-        add(values, (Value){.shape = {1, {g_array_index(lengths, uint64_t, i)}}});
+        add(values, (Value){.spec.problem.shape = {1, {g_array_index(lengths, uint64_t, i)}}});
     return lengths != NULL;
 }
 
@@ -67,7 +82,7 @@ static gboolean read_fill(const char *item, GArray *values, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
         const double bytes = amount * units[i].bytes;
         if (g_ascii_strcasecmp(unit, units[i].name) == 0 && bytes >= 1 && bytes <= (double)PROBLEM_MAX_POINTS)
-            return add(values, (Value){.batch.bytes = (uint64_t)bytes});
+            return add(values, (Value){.fill_bytes = (uint64_t)bytes});
     }
     return refuse(item, "a batch; write a count such as 16, or bytes to fill such as 128MiB", error);
 }
@@ -76,69 +91,23 @@ static gboolean read_batch(const char *item, GArray *values, GError **error)
 {
     if (!strstr(item, "..") && item[strspn(item, G_CSET_DIGITS "^ \t")])
         return read_fill(item, values, error);
-    g_autoptr(GArray) counts = read_counts(item, error);
-    for (guint i = 0; counts && i < counts->len; i++)
-        add(values, (Value){.batch.count = g_array_index(counts, uint64_t, i)});
-    return counts != NULL;
+    return read_field(&case_fields[CASE_BATCH], item, values, error);
 }
 
 static gboolean read_threads(const char *item, GArray *values, GError **error)
 {
     if (g_ascii_strcasecmp(item, "all") == 0)
-        return add(values, (Value){.choice = host_usable_cores()});
-    g_autoptr(GArray) counts = read_counts(item, NULL);
-    if (!counts || g_array_index(counts, uint64_t, counts->len - 1) > MOST_THREADS)
-        return refuse(item, "a number of threads; write 1 to 4096, 2^0..2^4 or all", error);
-    for (guint i = 0; i < counts->len; i++)
-        add(values, (Value){.choice = (int)g_array_index(counts, uint64_t, i)});
-    return TRUE;
-}
-
-/* Offers the names from `first` on: those before it stand for "none". */
-static gboolean read_choice(const char *item, const char *const *names, int first, const char *what,
-                            GArray *values, GError **error)
-{
-    const int index = text_choose(item, names + first, what, error);
-    return index >= 0 && add(values, (Value){.choice = first + index});
-}
-
-static gboolean read_kind(const char *item, GArray *values, GError **error)
-{
-    return read_choice(item, kind_names, 0, "a kind", values, error);
-}
-
-static gboolean read_precision(const char *item, GArray *values, GError **error)
-{
-    return read_choice(item, precision_names, 0, "a precision", values, error);
-}
-
-static gboolean read_placement(const char *item, GArray *values, GError **error)
-{
-    return read_choice(item, placement_names, 0, "a placement", values, error);
-}
-
-static gboolean read_planner(const char *item, GArray *values, GError **error)
-{
-    return read_choice(item, planner_names, PLANNER_ESTIMATE, "a planner", values, error);
-}
-
-static gboolean read_signal(const char *item, GArray *values, GError **error)
-{
-    return read_choice(item, signal_names, SIGNAL_RANDOM, "a signal", values, error);
-}
-
-static gboolean read_method(const char *item, GArray *values, GError **error)
-{
-    const char *const measured[] = {method_names[METHOD_STEADY], method_names[METHOD_PUBLISHED],
-                                    method_names[METHOD_LADDER], NULL};
-    return read_choice(item, measured, 0, "a method", values, error);
+        return add(values, (Value){.spec.threads = host_usable_cores()});
+    return (read_field(&case_fields[CASE_THREADS], item, values, NULL) &&
+            g_array_index(values, Value, values->len - 1).spec.threads <= MOST_THREADS) ||
+           refuse(item, "a number of threads; write 1 to 4096, 2^0..2^4 or all", error);
 }
 
 static gboolean read_switch(const char *item, GArray *values, GError **error)
 {
     static const char *const words[] = {"no", "yes", "false", "true", "off", "on", "0", "1", NULL};
     const int index = text_choose(item, words, "", NULL);
-    return index >= 0 ? add(values, (Value){.choice = index % 2}) : refuse(item, "yes or no", error);
+    return index >= 0 ? add(values, (Value){.number = index % 2}) : refuse(item, "yes or no", error);
 }
 
 static gboolean read_word(const char *item, GArray *values, GError **error)
@@ -192,18 +161,110 @@ static gboolean read_positive(const char *item, GArray *values, GError **error)
 }
 
 typedef struct {
-    const char *flag;
-    Reader read;
-    const char *usual;    /* NULL where there is none, or Settings has it */
-    const char *switched; /* what the flag of a switch means; NULL for other keys */
+    /* Appends the values that one item of a list stands for. NULL where read_field() does. */
+    gboolean (*read)(const char *item, GArray *values, GError **error);
+    KeyGroups group; /* 0 for KEYS_PLAN */
+    const char *name, *argument, *help;
+    const char *switched; /* of a switch: the value that its flag gives, and "no" makes that --no-NAME */
 } Row;
 
-#define VALUE_ROW(f, id, name, argument, read, usual, help) {name, read, usual, NULL},
-#define SWITCH_ROW(f, id, name, flag, read, value, help) {flag, read, NULL, value},
-#define KEY_NAME(f, id, name, ...) name,
+/* A field needs a row only for what its own does not say. */
+/* clang-format off */
+static const Row rows[KEY_COUNT] = {
+    [KEY_SIZE] = {read_size},
+    [KEY_BATCH] = {read_batch},
+    [KEY_THREADS] = {read_threads},
+    [KEY_SIGNAL] = {NULL, KEYS_SAMPLING},
+    [KEY_METHOD] = {NULL, KEYS_SAMPLING},
+    [KEY_BACKEND] = {read_backend, KEYS_PLAN, "backend", "LIST"},
+    [KEY_DEVICE] = {read_word, KEYS_RUN, "device", "LIST", "GPUs by number, UUID prefix or name (all)"},
+    [KEY_LAUNCHES] = {read_launches, KEYS_RUN, "launches", "N", "Worker processes that each measure everything"},
+    [KEY_TIMEOUT] = {read_positive, KEYS_RUN, "timeout", "SECONDS", "Give up on a case after this long"},
+    [KEY_SEED] = {read_seed, KEYS_SAMPLING, "seed", "N", "Of the input, and of the order of cases"},
+    [KEY_WARMUP] = {read_amount, KEYS_SAMPLING, "warmup", "MS", "Untimed calls before the steady samples"},
+    [KEY_NOISE] = {read_amount, KEYS_SAMPLING, "noise", "PERCENT", "Stop sampling once the median is known this well"},
+    [KEY_BUDGET] = {read_positive, KEYS_SAMPLING, "budget", "MS", "Stop sampling a phase after this long"},
+    [KEY_ENERGY] = {read_switch, KEYS_SAMPLING, "energy", NULL, "Measure joules too, at over a second a case", "yes"},
+    [KEY_WISDOM] = {read_switch, KEYS_SAMPLING, "wisdom", NULL, "Ignore the plans that 'fftlab tune' saved", "no"},
+    [KEY_CEILINGS] = {read_switch, KEYS_SAMPLING, "ceilings", NULL, "Do not measure the bandwidth ceilings", "no"},
+};
+/* clang-format on */
 
-static const Row rows[KEY_COUNT] = {VALUE_KEYS(VALUE_ROW, ) SWITCH_KEYS(SWITCH_ROW, )};
-const char *const key_names[] = {VALUE_KEYS(KEY_NAME, ) SWITCH_KEYS(KEY_NAME, ) NULL};
+const CaseField *key_field(Key key)
+{
+    static const CaseFieldId released[CASE_FIRST_ADDED] = {CASE_SHAPE,     CASE_BATCH,     CASE_KIND,
+                                                           CASE_PRECISION, CASE_PLACEMENT, CASE_THREADS,
+                                                           CASE_PLANNER,   CASE_SIGNAL,    CASE_METHOD};
+    return key >= KEY_BACKEND ? NULL : &case_fields[key <= KEY_METHOD ? released[key] : (CaseFieldId)key];
+}
+
+const char *key_name(Key key)
+{
+    return key_field(key) ? key_field(key)->key : rows[key].name;
+}
+
+const char *const *key_choices(Key key)
+{
+    return key == KEY_BACKEND ? shipped_backends() : key_field(key) ? key_field(key)->choices : NULL;
+}
+
+/* NULL where there is no default, or Settings has it. */
+static char *usual_text(Key key)
+{
+    if (key != KEY_BACKEND)
+        return key_field(key) ? g_strdup(key_field(key)->usual) : NULL;
+    GString *names = g_string_new(NULL);
+    for (const Shipped *worker = shipped_workers(); worker->name; worker++)
+        if (worker->by_default)
+            g_string_append_printf(names, "%s%s", names->len ? "," : "", worker->name);
+    return g_string_free(names, FALSE);
+}
+
+static const char *flag_name(Key key)
+{
+    g_autofree char *name =
+        g_strconcat(g_strcmp0(rows[key].switched, "no") ? "" : "no-", key_name(key), NULL);
+    return g_intern_string(name);
+}
+
+/* "The input: random, paper (random)" */
+static const char *flag_help(Key key)
+{
+    g_autoptr(GString) help = g_string_new(key_field(key) ? key_field(key)->help : rows[key].help);
+    g_autofree char *choices = key_choices(key) ? g_strjoinv(", ", (char **)key_choices(key)) : NULL;
+    g_autofree char *usual = usual_text(key);
+    if (choices)
+        g_string_append_printf(help, "%s%s", help->len ? ": " : "", choices);
+    if (usual)
+        g_string_append_printf(help, " (%s)", usual);
+    return g_intern_string(help->str);
+}
+
+void suite_flags_add_options(SuiteFlags *flags, KeyGroups groups, GArray *options)
+{
+    for (Key key = 0; key < KEY_COUNT; key++) {
+        const Row *row = &rows[key];
+        if (!key_name(key) || !(groups & (row->group ? row->group : KEYS_PLAN)))
+            continue;
+        const GOptionEntry option = {
+            .long_name = flag_name(key),
+            .arg = row->switched ? G_OPTION_ARG_NONE : G_OPTION_ARG_STRING_ARRAY,
+            .arg_data = row->switched ? (void *)&flags->switches[key] : (void *)&flags->texts[key],
+            .description = flag_help(key),
+            .arg_description = key_field(key) ? "LIST" : row->argument,
+        };
+        g_array_append_val(options, option);
+    }
+    const GOptionEntry library = {"library",
+                                  0,
+                                  0,
+                                  G_OPTION_ARG_FILENAME_ARRAY,
+                                  &flags->libraries,
+                                  "Another build of a library, or 'default'; a run interleaves several",
+                                  "[BACKEND=]PATH"};
+    if (groups & KEYS_LIBRARY)
+        g_array_append_val(options, library);
+}
 
 gboolean key_is_run_wide(Key key)
 {
@@ -218,7 +279,8 @@ static gboolean read_item(Key key, char *item, GArray *values, GError **error)
         return error_set(error, ERROR_INPUT, "takes one value, with a point for decimals");
     if (values->len && key != KEY_DEVICE && item[0] == '0' && g_ascii_isdigit(item[1]))
         return refuse(item, "a number of its own; leave out the commas between thousands", error);
-    if (!rows[key].read(item, values, error))
+    if (!(rows[key].read ? rows[key].read(item, values, error)
+                         : read_field(key_field(key), item, values, error)))
         return FALSE;
     return values->len <= SERIES_LIMIT ||
            error_set(error, ERROR_INPUT, "the list is past the limit of %d values", SERIES_LIMIT);
@@ -254,12 +316,10 @@ void section_clear(Section *section)
 
 void section_read_defaults(Section *section)
 {
-    for (Key key = 0; key < KEY_COUNT; key++)
-        section->values[key] = rows[key].usual ? key_read(key, rows[key].usual, NULL) : NULL;
-    section->values[KEY_BACKEND] = g_array_new(FALSE, FALSE, sizeof(Value));
-    for (const Shipped *worker = shipped_workers(); worker->name; worker++)
-        if (worker->by_default)
-            read_word(worker->name, section->values[KEY_BACKEND], NULL);
+    for (Key key = 0; key < KEY_COUNT; key++) {
+        g_autofree char *usual = usual_text(key);
+        section->values[key] = usual ? key_read(key, usual, NULL) : NULL;
+    }
 }
 
 /* NULL where the flag was not given. Repeating a flag adds to a list, and replaces a single value. */
@@ -276,7 +336,7 @@ gboolean section_read_flags(Section *section, const SuiteFlags *flags, GError **
     for (Key key = 0; flags && key < KEY_COUNT; key++) {
         g_autofree char *text = flag_text(flags, key);
         if (text && !(section->values[key] = key_read(key, text, error))) {
-            g_prefix_error(error, "--%s: ", rows[key].flag);
+            g_prefix_error(error, "--%s: ", flag_name(key));
             return FALSE;
         }
     }
@@ -290,7 +350,7 @@ char **suite_flags_to_words(const SuiteFlags *flags)
         g_autofree char *text = flag_text(flags, key);
         if (text)
             g_ptr_array_add(words,
-                            g_strconcat("--", rows[key].flag, rows[key].switched ? NULL : "=", text, NULL));
+                            g_strconcat("--", flag_name(key), rows[key].switched ? NULL : "=", text, NULL));
     }
     for (char **library = flags->libraries; library && *library; library++)
         g_ptr_array_add(words, g_strconcat("--library=", *library, NULL));

@@ -103,11 +103,20 @@ static char *place_of(const Reader *reader, const IniEntry *entry)
 }
 
 /* KEY_COUNT stands for `include`. */
+static const char *name_of(int key)
+{
+    return key == KEY_COUNT ? "include" : key_name((Key)key);
+}
+
 static int choose_key(const char *word, GError **error)
 {
-    const char *names[KEY_COUNT + 2] = {[KEY_COUNT] = "include"};
-    memcpy(names, key_names, KEY_COUNT * sizeof *names);
-    return text_choose(word, names, "a key", error);
+    const char *names[KEY_COUNT + 2] = {0};
+    int keys[KEY_COUNT + 1], count = 0;
+    for (int key = 0; key <= KEY_COUNT; key++)
+        if ((names[count] = name_of(key)))
+            keys[count++] = key;
+    const int index = text_choose(word, names, "a key", error);
+    return index < 0 ? index : keys[index];
 }
 
 static gboolean read_value(Reader *reader, Key key, const IniEntry *entry, GError **error)
@@ -142,7 +151,7 @@ static gboolean read_entry(Reader *reader, const IniEntry *entry, GError **error
     if (key < 0)
         g_prefix_error(error, "%s: ", place);
     else if (!read_value(reader, (Key)key, entry, error))
-        g_prefix_error(error, "%s %s: ", place, key == KEY_COUNT ? "include" : key_names[key]);
+        g_prefix_error(error, "%s %s: ", place, name_of(key));
     else
         return TRUE;
     return FALSE;

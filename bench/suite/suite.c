@@ -7,6 +7,7 @@
 #include "bench/suite/series.h"
 #include "bench/suite/source.h"
 #include "bench/worker/shipped.h"
+#include "db/model/identity.h"
 
 /* Duplicates count here, so that a file of them cannot take long to refuse. */
 static const double most_combinations = 10.0 * SERIES_LIMIT;
@@ -43,8 +44,7 @@ static SuitePart *part_for(Suite *suite, const char *backend, const char *device
 
 static void part_add_case(SuitePart *part, const CaseSpec *spec)
 {
-    g_autofree char *text = case_spec_to_text(spec);
-    if (g_hash_table_add(part->known, g_strdup_printf("%s %d", text, spec->signal)))
+    if (g_hash_table_add(part->known, case_key(spec)))
         g_array_append_vals(part->specs, spec, 1);
 }
 
@@ -117,11 +117,6 @@ static double number_or(const Section *section, Key key, double fallback)
     return section->values[key] ? g_array_index(section->values[key], Value, 0).number : fallback;
 }
 
-static gboolean switch_or(const Section *section, Key key, gboolean fallback)
-{
-    return section->values[key] ? g_array_index(section->values[key], Value, 0).choice : fallback;
-}
-
 static void apply_run_wide(Suite *suite, const Section *section)
 {
     Settings *settings = &suite->settings;
@@ -131,9 +126,9 @@ static void apply_run_wide(Suite *suite, const Section *section)
     settings->warmup_ms = number_or(section, KEY_WARMUP, settings->warmup_ms);
     settings->noise_percent = number_or(section, KEY_NOISE, settings->noise_percent);
     settings->budget_ms = number_or(section, KEY_BUDGET, settings->budget_ms);
-    settings->energy = switch_or(section, KEY_ENERGY, settings->energy);
-    settings->wisdom = switch_or(section, KEY_WISDOM, settings->wisdom);
-    suite->ceilings = switch_or(section, KEY_CEILINGS, suite->ceilings);
+    settings->energy = number_or(section, KEY_ENERGY, settings->energy) != 0;
+    settings->wisdom = number_or(section, KEY_WISDOM, settings->wisdom) != 0;
+    suite->ceilings = number_or(section, KEY_CEILINGS, suite->ceilings) != 0;
 
     const GArray *devices = section->values[KEY_DEVICE];
     if (!devices)
@@ -201,16 +196,26 @@ static gboolean settle_spec(CaseSpec *spec)
     return spec->method != METHOD_PUBLISHED || problem->shape.rank == 1;
 }
 
-static CaseSpec make_spec(const Value *const *value)
+/* `lists` has one for each field's key, or NULL where the field is absent. */
+static CaseSpec make_spec(const GArray *const *lists, guint combination)
 {
-    Problem problem = {(Kind)value[KEY_KIND]->choice, value[KEY_SIZE]->shape, 1,
-                       (Precision)value[KEY_PRECISION]->choice, PLACEMENT_OUT};
+    CaseSpec spec = {0};
+    uint64_t fill_bytes = 0;
+    for (Key key = 0; key < KEY_BACKEND; key++) {
+        if (!lists[key])
+            continue;
+        const Value *value = &g_array_index(lists[key], Value, combination % lists[key]->len);
+        combination /= lists[key]->len;
+        case_field_copy(key_field(key), &spec, &value->spec);
+        fill_bytes = MAX(fill_bytes, value->fill_bytes);
+    }
     /* Counted without the padding of a transform in place, so that both placements get the same batch. */
-    const uint64_t filling = value[KEY_BATCH]->batch.bytes / problem_input_bytes(&problem);
-    problem.batch = MAX(value[KEY_BATCH]->batch.count, MAX(filling, 1));
-    problem.placement = (Placement)value[KEY_PLACEMENT]->choice;
-    return (CaseSpec){problem, (Method)value[KEY_METHOD]->choice, (Signal)value[KEY_SIGNAL]->choice,
-                      (Planner)value[KEY_PLANNER]->choice, value[KEY_THREADS]->choice};
+    Problem item = spec.problem;
+    item.batch = 1;
+    item.placement = PLACEMENT_OUT;
+    if (fill_bytes)
+        spec.problem.batch = MAX(fill_bytes / problem_input_bytes(&item), 1);
+    return spec;
 }
 
 static gboolean refuse_count(GError **error)
@@ -239,7 +244,6 @@ static gboolean is_meant_for(const Expansion *expansion, const Block *block, Key
     return TRUE;
 }
 
-/* `lists` has one for each key before KEY_DEVICE. */
 static gboolean expand_for(Expansion *expansion, const Block *block, const char *backend,
                            const GArray *const *lists, guint combinations, GError **error)
 {
@@ -247,13 +251,7 @@ static gboolean expand_for(Expansion *expansion, const Block *block, const char 
     const gboolean known = shipped_foresee(backend, &abilities);
     SuitePart *part = NULL;
     for (guint combination = 0; combination < combinations; combination++) {
-        const Value *value[KEY_DEVICE];
-        for (guint key = 0, rest = combination; key < KEY_DEVICE; key++) {
-            const guint count = key == KEY_BACKEND ? 1 : lists[key]->len;
-            value[key] = &g_array_index(lists[key], Value, rest % count);
-            rest /= count;
-        }
-        CaseSpec spec = make_spec(value);
+        CaseSpec spec = make_spec(lists, combination);
         if (!settle_spec(&spec) || !abilities_fit(&abilities, &spec))
             continue;
         if (!problem_check(&spec.problem, error))
@@ -276,12 +274,13 @@ static gboolean expand_block(Expansion *expansion, const Block *block, GError **
     const GArray *lists[KEY_DEVICE];
     double combinations = 1;
     for (int key = 0; key < KEY_DEVICE; key++) {
-        lists[key] =
+        const GArray *given =
             expansion->typed->values[key] ? expansion->typed->values[key] : block->section.values[key];
-        if (!lists[key] && !(lists[key] = expansion->defaults->values[key]))
-            return error_set(error, ERROR_INPUT, "there is no size; add a line such as 'size = 2^10..2^20'");
-        combinations *= lists[key]->len;
+        lists[key] = given ? given : expansion->defaults->values[key];
+        combinations *= lists[key] ? lists[key]->len : 1;
     }
+    if (!lists[KEY_SIZE])
+        return error_set(error, ERROR_INPUT, "there is no size; add a line such as 'size = 2^10..2^20'");
     if ((expansion->combinations += combinations) > most_combinations)
         return refuse_count(error);
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "cli/manual/manual.h"
-#include "db/model/problem.h"
 
 /* Where this offers nothing, `-o default` has the shell offer files. */
 static const char driver[] =
@@ -31,16 +30,14 @@ static const char driver[] =
     "\n"
     "complete -o default -F _fftlab fftlab\n";
 
-/* An option's values are known where it is an axis of the problem, or where its help spells them: a|b|c. */
+/* An option's values are known where it is a key or a phase, or where its help spells them: a|b|c. */
 static char *values_of(const GOptionEntry *option)
 {
-    static const struct {
-        const char *option;
-        const char *const *names;
-    } axes[] = {{"kind", kind_names}, {"precision", precision_names}, {"placement", placement_names}};
-    for (size_t i = 0; i < G_N_ELEMENTS(axes); i++)
-        if (strcmp(option->long_name, axes[i].option) == 0)
-            return g_strjoinv(" ", (char **)axes[i].names);
+    for (Key key = 0; key < KEY_COUNT; key++)
+        if (g_strcmp0(option->long_name, key_name(key)) == 0 && key_choices(key))
+            return g_strjoinv(" ", (char **)key_choices(key));
+    if (strcmp(option->long_name, "phase") == 0)
+        return g_strjoinv(" ", (char **)phase_names);
     const char *spelled = strchr(option->arg_description, '|') ? option->arg_description : "";
     return g_strdelimit(g_strdup(spelled), "|", ' ');
 }
@@ -57,10 +54,10 @@ static void print_values(const Command *command, const GOptionEntry *option)
 
 static void print_command(const Command *command)
 {
-    g_autoptr(GPtrArray) options = manual_options(command);
+    g_autoptr(GArray) options = command_options(command);
     g_autoptr(GString) names = g_string_new("--db --help");
     for (guint i = 0; i < options->len; i++) {
-        const GOptionEntry *option = options->pdata[i];
+        const GOptionEntry *option = &g_array_index(options, GOptionEntry, i);
         g_string_append_printf(names, " --%s", option->long_name);
         if (option->arg_description)
             print_values(command, option);

@@ -3,15 +3,6 @@
 
 #include "cli/manual/manual.h"
 
-GPtrArray *manual_options(const Command *command)
-{
-    GPtrArray *options = g_ptr_array_new();
-    for (const GOptionEntry *option = command->options; option && option->long_name; option++)
-        if (*option->long_name && !(option->flags & G_OPTION_FLAG_HIDDEN))
-            g_ptr_array_add(options, (void *)option);
-    return options;
-}
-
 int main(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], "man") == 0) {

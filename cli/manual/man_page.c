@@ -102,9 +102,9 @@ static void print_command(const Command *command)
     print_line(command->summary);
     if (command->description)
         print_description(command->description);
-    g_autoptr(GPtrArray) options = manual_options(command);
+    g_autoptr(GArray) options = command_options(command);
     for (guint i = 0; i < options->len; i++)
-        print_option(options->pdata[i]);
+        print_option(&g_array_index(options, GOptionEntry, i));
 }
 
 void manual_print_man_page(void)

@@ -3,9 +3,6 @@
 
 #include "cli/command.h"
 
-/* The command's own options that --help shows, as GOptionEntry pointers. */
-GPtrArray *manual_options(const Command *command);
-
 /* Each prints to standard output. */
 void manual_print_man_page(void);
 void manual_print_completion(void);

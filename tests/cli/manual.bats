@@ -42,6 +42,8 @@ complete_line() {
     [[ $(complete_line spec) == spectrum ]]
     [[ $(complete_line spectrum --window h) == hann ]]
     [[ $(complete_line run --precision = d) == double ]]
+    [[ $(complete_line run --backend vkfft-o) == vkfft-opencl && $(complete_line tune --planner p) == patient ]]
+    [[ $(complete_line compare --phase execute_c) == execute_cold ]]
     [[ $(complete_line run qu) == quick ]]
     [[ $(complete_line report la) == latest ]]
     [[ -z $(complete_line report --db la) && -z $(complete_line report -o la) ]]

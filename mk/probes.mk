@@ -30,8 +30,7 @@ $(PROBE_KERNELS): bench/probes/cuda/kernels.cu bench/probes/cuda/kernels.h
 	    -Xcompiler -fPIC,-fno-exceptions,-fno-threadsafe-statics -I. -O2 -c -o $@ $<
 
 $(LIBEXEC)/probe-cuda: $(CUDA_PROBES) $(PROBE_KERNELS) $(PROBE_COMMON) $(CUDA_COLLECTOR) $(CORE)
-	@mkdir -p $(@D)
-	@$(LINK) -o $@ $^ $(CUDA_LIBS) $(CORE_LIBS)
+	$(call link_worker,$(CUDA_LIBS))
 
 $(BUILD)/tests/test_probe_checks: $(filter-out %/gpu.o %/main.o,$(CUDA_PROBES)) $(PROBE_KERNELS) $(PROBE_COMMON)
 $(BUILD)/tests/test_probe_checks: TEST_LIBS = $(CUDA_LIBS)
@@ -49,14 +48,13 @@ BUTTERFLY := $(call objects,$(addprefix bench/probes/opencl/,measure.c butterfly
 
 $(GEN)/butterfly.inc: bench/probes/opencl/butterfly.cl
 	@mkdir -p $(@D)
-	@sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' $< >$@
+	@$(call c_string,$<) >$@
 
 $(call objects,bench/probes/opencl/butterfly_opencl.c) $(BUILD)/lint/bench/probes/opencl/butterfly_opencl.ok: \
     $(GEN)/butterfly.inc
 
 $(LIBEXEC)/probe-opencl: $(call objects,bench/probes/opencl/main_opencl.c) $(BUTTERFLY) $(CORE)
-	@mkdir -p $(@D)
-	@$(LINK) -o $@ $^ $(OPENCL_LIBS) $(CORE_LIBS)
+	$(call link_worker,$(OPENCL_LIBS))
 
 $(BUILD)/tests/test_butterfly: $(BUTTERFLY)
 $(BUILD)/tests/test_butterfly: TEST_LIBS = $(OPENCL_LIBS)

@@ -27,7 +27,7 @@ ready: setup-report
 left-out:
 	@$(if $(HAVE_CUDA),,echo 'No CUDA Toolkit was found: cuFFT is left out. CUDA_HOME=DIR names one.' >&2)
 	@$(if $(HAVE_CUDA),$(if $(NVCC_WORKS),,echo 'nvcc is missing, or has no g++: the CUDA probes are left out.' >&2))
-	@$(if $(HAVE_VKFFT_OPENCL),,echo \
+	@$(if $(and $(HAVE_VKFFT),$(HAVE_OPENCL)),,echo \
 	    'VkFFT or OpenCL is missing: what needs it is left out. `make setup-optional` installs both.' >&2)
 
 report: ready

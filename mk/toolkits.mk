@@ -19,3 +19,7 @@ have_header = $(shell $(CC) -E -include $(1) -DCL_TARGET_OPENCL_VERSION=120 -x c
 
 HAVE_OPENCL := $(call have_header,CL/cl.h)
 INCLUDES    += -DCL_TARGET_OPENCL_VERSION=120
+OPENCL_LIBS := -lOpenCL
+
+OPENCL_COLLECTOR := $(call objects,$(wildcard collectors/opencl/*.c))
+UNBUILT          += $(if $(HAVE_OPENCL),,$(wildcard collectors/opencl/*.c))

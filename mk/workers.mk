@@ -1,12 +1,19 @@
-# The workers: bench/worker linked with one back end each.
+# A worker is bench/worker linked with one back end. The make file of each back end says
+#
+#     $(call backend,NAME,SOURCES,RUNTIME,LIBRARIES,CONDITION)
+#
+# where RUNTIME is HOST, CUDA or OPENCL. It is built unless CONDITION is empty or the runtime's toolkit is missing.
 
 WORKER      := $(call objects,$(filter-out $(CORE_SOURCES),$(wildcard bench/worker/*.c)))
 WORKER_LIBS := -lfftw3 -lfftw3l # the reference
 
-objects_in = $(call objects,$(wildcard $(1:%=bench/%/*.c)))
+HAVE_HOST      := yes
+HOST_RUNTIME   := $(call objects,$(wildcard bench/runtimes/host/*.c))
+CUDA_RUNTIME   := $(call objects,$(wildcard bench/runtimes/cuda/*.c)) $(CUDA_COLLECTOR)
+OPENCL_RUNTIME := $(call objects,$(wildcard bench/runtimes/opencl/*.c) collectors/cuda/nvml.c) $(OPENCL_COLLECTOR)
 
-FFTW_BACKEND := $(filter-out %/main.o,$(call objects_in,backends/fftw runtimes/host))
-FFTW_LIBS    := -lfftw3f_threads -lfftw3_threads -lfftw3f $(WORKER_LIBS)
+UNBUILT += $(if $(HAVE_CUDA),,$(wildcard bench/runtimes/cuda/*.c)) \
+           $(if $(HAVE_OPENCL),,$(wildcard bench/runtimes/opencl/*.c))
 
 # $(call link_worker,LIBRARIES)
 define link_worker
@@ -15,41 +22,10 @@ define link_worker
 @$(LINK) -o $@ $(filter-out $(CORE),$^) $(CORE) $(1) $(WORKER_LIBS) $(CORE_LIBS)
 endef
 
-PROGRAMS += $(LIBEXEC)/fftw
-$(LIBEXEC)/fftw: $(call objects_in,backends/fftw runtimes/host) $(WORKER) $(CORE)
-	$(call link_worker,$(FFTW_LIBS))
-
-# cuFFT is opened at run time, so that any release can be put in its place.
-PROGRAMS += $(if $(HAVE_CUDA),$(LIBEXEC)/cufft)
-UNBUILT  += $(if $(HAVE_CUDA),,$(wildcard bench/runtimes/cuda/*.c bench/backends/cufft/*.c))
-CUFFT    := $(call objects_in,backends/cufft runtimes/cuda) $(CUDA_COLLECTOR) $(WORKER) $(CORE)
-$(LIBEXEC)/cufft: $(CUFFT)
-	$(call link_worker,$(CUDA_LIBS))
-
-$(BUILD)/tests/test_measure: $(FFTW_BACKEND) $(WORKER)
-$(BUILD)/tests/test_measure: TEST_LIBS = $(FFTW_LIBS)
-
-# The cuFFT worker on a made-up CUDA, for tests on machines with no GPU.
-FAKE_CUDA    := $(BUILD)/tests/fake-cuda
-TEST_HELPERS += $(if $(HAVE_CUDA),$(FAKE_CUDA)/cufft $(FAKE_CUDA)/libcufft.so)
-UNBUILT      += $(if $(HAVE_CUDA),,tests/fakes/cudart.c tests/fakes/cufft.c)
-
-$(FAKE_CUDA)/cufft: $(call objects,tests/fakes/cudart.c) $(CUFFT)
-	$(call link_worker)
-
-$(FAKE_CUDA)/libcufft.so: tests/fakes/cufft.c
-	@mkdir -p $(@D)
-	@$(COMPILE) -w -shared -fPIC -o $@ $< -lfftw3f
-
-.PHONY: bench-gpu bench-fftw
-
-bench-gpu: ready
-	@rm -rf $(BUILD)/bench-gpu
-	@PATH="$(abspath $(BUILD))/bin:$$PATH" tests/bench/gpu measure $(BUILD)/bench-gpu
-	@tests/bench/gpu judge $(BUILD)/bench-gpu
-
-$(BUILD)/tests/fftw-overhead: $(call objects,tests/bench/fftw_overhead.c) $(FFTW_BACKEND) $(WORKER) $(CORE)
-	$(call link_worker,$(FFTW_LIBS))
-
-bench-fftw: $(BUILD)/tests/fftw-overhead
-	@$<
+define backend_rules
+PROGRAMS += $(if $(and $(5),$(HAVE_$(3))),$(LIBEXEC)/$(1))
+UNBUILT  += $(if $(and $(5),$(HAVE_$(3))),,$(wildcard $(2)))
+$(LIBEXEC)/$(1): $(call objects,$(wildcard $(2))) $($(3)_RUNTIME) $(WORKER) $(CORE)
+	$$(call link_worker,$$($(3)_LIBS) $(4))
+endef
+backend = $(eval $(backend_rules))

@@ -7,6 +7,8 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "collectors/device.h"
+
 /* The text of a small kernel file, or NULL. */
 G_GNUC_PRINTF(1, 2) static char *read_file(const char *format, ...)
 {
@@ -109,11 +111,6 @@ uint64_t host_cache_bytes(int level)
     }
 }
 
-static void set_positive(Facts *facts, const char *name, double value)
-{
-    facts_set_whole(facts, name, value > 0 ? value : NAN);
-}
-
 static void take_text(Facts *facts, const char *name, char *text)
 {
     facts_set_text(facts, name, text);
@@ -146,12 +143,12 @@ void host_collect(Facts *facts)
 {
     take_text(facts, "cpu_model", host_cpu_model());
     facts_set_integer(facts, "cpu_usable_cores", host_usable_cores());
-    set_positive(facts, "cpu_l1d_bytes", (double)host_cache_bytes(1));
-    set_positive(facts, "cpu_l2_bytes", (double)host_cache_bytes(2));
-    set_positive(facts, "cpu_l3_bytes", (double)host_cache_bytes(3));
+    device_set_count(facts, "cpu_l1d_bytes", (double)host_cache_bytes(1));
+    device_set_count(facts, "cpu_l2_bytes", (double)host_cache_bytes(2));
+    device_set_count(facts, "cpu_l3_bytes", (double)host_cache_bytes(3));
     take_text(facts, "cpu_governor", read_file("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor"));
-    set_positive(facts, "host_memory_bytes",
-                 1024 * to_number(find_in_file("/proc/meminfo", "^MemTotal: *(\\d+)")));
+    device_set_count(facts, "host_memory_bytes",
+                     1024 * to_number(find_in_file("/proc/meminfo", "^MemTotal: *(\\d+)")));
     take_text(facts, "huge_pages",
               find_in_file("/sys/kernel/mm/transparent_hugepage/enabled", "\\[(\\w+)\\]"));
     take_text(facts, "os", find_in_file("/etc/os-release", "^PRETTY_NAME=\"?([^\"\\n]+)"));

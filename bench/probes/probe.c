@@ -88,7 +88,7 @@ static json_t *answer(const char *verb, json_t *request, void *context, GError *
 {
     Server *server = context;
     if (strcmp(verb, "describe") == 0) {
-        g_autoptr(GPtrArray) targets = server->worker->describe(error);
+        g_autoptr(GPtrArray) targets = server->worker->describe(server->worker->name, error);
         return targets ? protocol_targets_reply(targets) : NULL;
     }
     if (strcmp(verb, "open") == 0 && !server->device) {
@@ -108,7 +108,5 @@ int probe_serve(const ProbeWorker *worker)
     Server server = {worker, NULL};
     protocol_begin();
     protocol_serve(answer, &server);
-    if (server.device && worker->close)
-        worker->close(server.device);
     return 0;
 }

@@ -16,10 +16,10 @@ typedef struct {
 } Probe;
 
 typedef struct {
-    GPtrArray *(*describe)(GError **error); /* of Target */
-    void *(*open)(int number, GError **error);
-    void (*close)(void *device);
-    const Probe *probes; /* an entry with a NULL name ends it */
+    const char *name;
+    GPtrArray *(*describe)(const char *name, GError **error); /* of Target */
+    void *(*open)(int number, GError **error); /* the device stays open until the process ends */
+    const Probe *probes;                       /* an entry with a NULL name ends it */
 } ProbeWorker;
 
 /* A worker's main(): answers requests until its input closes. */

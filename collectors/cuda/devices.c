@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "collectors/device.h"
 
 /* FP32 lanes of one multiprocessor, which no API reports. */
 static const struct {
@@ -79,16 +80,6 @@ static const char *module_loading(void)
     return mode == 1 ? "eager" : "lazy";
 }
 
-static char *uuid_to_text(const cudaUUID_t *uuid)
-{
-    GString *text = g_string_new("GPU");
-    for (int i = 0; i < 16; i++) {
-        const gboolean dash = i == 0 || i == 4 || i == 6 || i == 8 || i == 10;
-        g_string_append_printf(text, "%s%02x", dash ? "-" : "", (unsigned char)uuid->bytes[i]);
-    }
-    return g_string_free(text, FALSE);
-}
-
 static void derive_peaks(int device, int capability, Facts *facts)
 {
     double cores = NAN;
@@ -116,7 +107,7 @@ static Target *describe(const char *backend, int device, GError **error)
         return NULL;
     Target *target = target_new(backend);
     target->device = g_strdup(properties.name);
-    target->device_uuid = uuid_to_text(&properties.uuid);
+    target->device_uuid = device_uuid_to_text((const unsigned char *)properties.uuid.bytes, TRUE);
     target->driver = nvml_driver_version();
 
     Facts *facts = target->facts;
@@ -128,10 +119,9 @@ static Target *describe(const char *backend, int device, GError **error)
                    cudaDeviceGetPCIBusId(pci_id, sizeof pci_id, device) == cudaSuccess ? pci_id : NULL);
     facts_set_integer(facts, "memory_bytes", (int64_t)properties.totalGlobalMem);
     facts_set_whole(facts, "ecc", attribute(cudaDevAttrEccEnabled, device));
-    for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++) {
-        const double value = attribute(attributes[i].attribute, device) / attributes[i].divisor;
-        facts_set_whole(facts, attributes[i].name, value > 0 ? value : NAN);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++)
+        device_set_count(facts, attributes[i].name,
+                         attribute(attributes[i].attribute, device) / attributes[i].divisor);
     derive_peaks(device, 10 * properties.major + properties.minor, facts);
     nvml_collect(cuda_nvml_device(device), facts);
     set_version(facts, "cuda_runtime", cudaRuntimeGetVersion);

@@ -3,9 +3,10 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "collectors/device.h"
 
 /* From cl_khr_device_uuid and cl_khr_icd, which older headers lack. */
-enum { DEVICE_UUID = 0x106A, UUID_BYTES = 16, PLATFORM_NOT_FOUND = -1001 };
+enum { DEVICE_UUID = 0x106A, PLATFORM_NOT_FOUND = -1001 };
 enum { VENDOR_NVIDIA = 0x10DE };
 
 #define NAMED(code)                                                                                          \
@@ -134,7 +135,6 @@ gboolean opencl_has_double(cl_device_id device)
     return device_ulong(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
 }
 
-/* An NVIDIA card is spelt as CUDA and NVML spell it, so that it is one card under either interface. */
 static char *device_uuid(cl_device_id device)
 {
     static const cl_uchar blank[UUID_BYTES];
@@ -144,11 +144,7 @@ static char *device_uuid(cl_device_id device)
         clGetDeviceInfo(device, DEVICE_UUID, sizeof bytes, bytes, NULL) != CL_SUCCESS ||
         memcmp(bytes, blank, sizeof bytes) == 0)
         return NULL;
-
-    GString *text = g_string_new(device_uint(device, CL_DEVICE_VENDOR_ID) == VENDOR_NVIDIA ? "GPU-" : "");
-    for (int i = 0; i < UUID_BYTES; i++)
-        g_string_append_printf(text, "%s%02x", i == 4 || i == 6 || i == 8 || i == 10 ? "-" : "", bytes[i]);
-    return g_string_free(text, FALSE);
+    return device_uuid_to_text(bytes, device_uint(device, CL_DEVICE_VENDOR_ID) == VENDOR_NVIDIA);
 }
 
 static const char *device_type(cl_device_id device)
@@ -157,14 +153,6 @@ static const char *device_type(cl_device_id device)
     if (type & CL_DEVICE_TYPE_GPU)
         return "gpu";
     return type & CL_DEVICE_TYPE_CPU ? "cpu" : "accelerator";
-}
-
-static void set_count(Facts *facts, const char *name, cl_ulong value)
-{
-    if (value > 0)
-        facts_set_integer(facts, name, (int64_t)value);
-    else
-        facts_set_null(facts, name);
 }
 
 Target *opencl_target(cl_device_id device, const char *backend)
@@ -184,11 +172,13 @@ Target *opencl_target(cl_device_id device, const char *backend)
     facts_set_text(facts, "vendor", vendor);
     facts_set_text(facts, "opencl_platform", platform);
     facts_set_text(facts, "opencl_version", version);
-    set_count(facts, "compute_units", device_uint(device, CL_DEVICE_MAX_COMPUTE_UNITS));
-    set_count(facts, "sm_clock_mhz", device_uint(device, CL_DEVICE_MAX_CLOCK_FREQUENCY));
-    set_count(facts, "memory_bytes", device_ulong(device, CL_DEVICE_GLOBAL_MEM_SIZE));
-    set_count(facts, "preferred_width_single", device_uint(device, CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT));
-    set_count(facts, "preferred_width_double", device_uint(device, CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE));
+    device_set_count(facts, "compute_units", device_uint(device, CL_DEVICE_MAX_COMPUTE_UNITS));
+    device_set_count(facts, "sm_clock_mhz", device_uint(device, CL_DEVICE_MAX_CLOCK_FREQUENCY));
+    device_set_count(facts, "memory_bytes", (double)device_ulong(device, CL_DEVICE_GLOBAL_MEM_SIZE));
+    device_set_count(facts, "preferred_width_single",
+                     device_uint(device, CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT));
+    device_set_count(facts, "preferred_width_double",
+                     device_uint(device, CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE));
     return target;
 }
 

@@ -22,9 +22,10 @@ struct Gpu {
 
 #define CALL(gpu, ...) ((void)((gpu)->error || CUDA_CALL(&(gpu)->error, __VA_ARGS__)))
 
-Gpu *gpu_open(int number, GError **error)
+void *gpu_open(int number, GError **error)
 {
-    Gpu *gpu = g_new0(Gpu, 1);
+    static Gpu only;
+    Gpu *gpu = &only;
     gpu->number = number;
     gpu->buffers = g_ptr_array_new();
     gpu->images = g_ptr_array_new();
@@ -32,22 +33,7 @@ Gpu *gpu_open(int number, GError **error)
     CALL(gpu, cudaSetDevice, number);
     CALL(gpu, cudaEventCreate, &gpu->start);
     CALL(gpu, cudaEventCreate, &gpu->stop);
-    if (gpu_finish(gpu, error))
-        return gpu;
-    gpu_close(gpu);
-    return NULL;
-}
-
-void gpu_close(Gpu *gpu)
-{
-    if (gpu->start)
-        cudaEventDestroy(gpu->start);
-    if (gpu->stop)
-        cudaEventDestroy(gpu->stop);
-    g_ptr_array_unref(gpu->buffers);
-    g_ptr_array_unref(gpu->images);
-    g_array_unref(gpu->textures);
-    g_free(gpu);
+    return gpu_finish(gpu, error) ? gpu : NULL;
 }
 
 gboolean gpu_finish(Gpu *gpu, GError **error)

@@ -17,8 +17,7 @@ typedef struct {
     size_t output_bytes;
 } Launch;
 
-Gpu *gpu_open(int number, GError **error);
-void gpu_close(Gpu *gpu);
+void *gpu_open(int number, GError **error); /* the one Gpu of this process */
 
 /* Frees all that the probe allocated, and hands over its first failure. */
 gboolean gpu_finish(Gpu *gpu, GError **error);

@@ -17,14 +17,14 @@ static GPtrArray *shared_devices(GError **error)
     return NULL;
 }
 
-static GPtrArray *describe(GError **error)
+static GPtrArray *describe(const char *name, GError **error)
 {
     g_autoptr(GPtrArray) devices = shared_devices(error);
     if (!devices)
         return NULL;
     GPtrArray *targets = g_ptr_array_new_with_free_func((GDestroyNotify)target_free);
     for (guint i = 0; i < devices->len; i++) {
-        Target *target = opencl_target(g_ptr_array_index(devices, i), "probe-sycl");
+        Target *target = opencl_target(g_ptr_array_index(devices, i), name);
         target->library_version = g_strdup(butterfly_sycl_version);
         facts_set_text(target->facts, "library_build", butterfly_sycl_compiler);
         g_ptr_array_add(targets, target);
@@ -45,20 +45,11 @@ static void *open_device(int number, GError **error)
 static gboolean probe_sycl(void *device, Readings *readings, GError **error)
 {
     Side sides[] = {{&butterfly_opencl, NULL}, {&butterfly_sycl, NULL}};
-    size_t opened = 0;
-    while (opened < G_N_ELEMENTS(sides) && (sides[opened].session = sides[opened].api->open(device, error)))
-        opened++;
-    if (opened == G_N_ELEMENTS(sides)) {
-        measure_overheads(sides, opened, readings);
-        measure_widths(device, sides, opened, readings);
-    }
-    for (size_t i = 0; i < opened; i++)
-        sides[i].api->close(sides[i].session);
-    return opened == G_N_ELEMENTS(sides);
+    return measure_sides(device, sides, G_N_ELEMENTS(sides), readings, error);
 }
 
 int main(void)
 {
     static const Probe probes[] = {{"sycl", probe_sycl}, {0}};
-    return probe_serve(&(ProbeWorker){describe, open_device, NULL, probes});
+    return probe_serve(&(ProbeWorker){"probe-sycl", describe, open_device, probes});
 }

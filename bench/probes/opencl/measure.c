@@ -216,3 +216,18 @@ void measure_overheads(const Side *sides, size_t side_count, Readings *readings)
     for (size_t i = 0; i < side_count; i++)
         measure_overhead(&sides[i], readings);
 }
+
+gboolean measure_sides(cl_device_id device, Side *sides, size_t side_count, Readings *readings,
+                       GError **error)
+{
+    size_t opened = 0;
+    while (opened < side_count && (sides[opened].session = sides[opened].api->open(device, error)))
+        opened++;
+    if (opened == side_count && side_count > 1)
+        measure_overheads(sides, side_count, readings);
+    if (opened == side_count)
+        measure_widths(device, sides, side_count, readings);
+    for (size_t i = 0; i < opened; i++)
+        sides[i].api->close(sides[i].session);
+    return opened == side_count;
+}

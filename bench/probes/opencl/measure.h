@@ -10,6 +10,11 @@ typedef struct {
     void *session;
 } Side;
 
+/* Opens a session for each side, and measures the widths. Several sides are compared, so their overheads come
+ * first. */
+gboolean measure_sides(cl_device_id device, Side *sides, size_t side_count, Readings *readings,
+                       GError **error);
+
 /* "_single" and "_double": butterflies a second, where x is the vector width. The sides take turns. */
 void measure_widths(cl_device_id device, const Side *sides, size_t side_count, Readings *readings);
 

@@ -8,6 +8,8 @@
 #include "bench/sweep/survey.h"
 #include "collectors/host.h"
 #include "db/model/catalog.h"
+#include "db/model/identity.h"
+#include "db/sql.h"
 
 static gboolean check_same(const char *what, const char *then, const char *now, GError **error)
 {
@@ -36,8 +38,11 @@ static gboolean check_host(const Run *run, GError **error)
     static const char *const names[] = {"cpu_model", "cpu_usable_cores", "cpu_governor", "kernel", NULL};
     g_autoptr(Facts) now = facts_new();
     host_collect(now);
+    g_autofree char *there = run_host_key(run), *here = host_key(g_get_host_name(), now);
     return check_same("the host", run->host, g_get_host_name(), error) &&
            check_facts(names, run->facts, now, error) &&
+           (strcmp(there, here) == 0 ||
+            error_set(error, ERROR_INPUT, "this is another host of the same name; start a new run")) &&
            check_same("fftlab's version", facts_text(run->facts, "fftlab_version"), version_number, error) &&
            check_same("fftlab's commit", facts_text(run->facts, "fftlab_commit"),
                       *version_commit ? version_commit : NULL, error);
@@ -68,11 +73,11 @@ static gboolean find_target(Sweep *sweep, Run *run, Target *target, GError **err
     Abilities abilities;
     g_autoptr(GPtrArray) found =
         survey_targets(target->backend, plan_library(run, target->backend), &abilities, error);
+    g_autofree char *wanted = target_card_key(run, target);
     for (guint device = 0; found && device < found->len; device++) {
         const Target *now = g_ptr_array_index(found, device);
-        if (strcmp(now->device, target->device) != 0 ||
-            g_strcmp0(now->device_uuid, target->device_uuid) != 0 ||
-            (!now->device_uuid && is_taken(sweep, run, target->backend, device)))
+        g_autofree char *card = target_card_key(run, now);
+        if (strcmp(card, wanted) != 0 || (!now->device_uuid && is_taken(sweep, run, target->backend, device)))
             continue;
         plan_add_job(sweep, run, target, (int)device, &abilities);
         return check_target(target, now, error);
@@ -103,15 +108,15 @@ static gboolean take_up(Sweep *sweep, Run *run, GError **error)
 static gboolean load_runs(Archive *archive, const char *uuid, GPtrArray *runs, GError **error)
 {
     g_autoptr(GPtrArray) uuids = g_ptr_array_new_with_free_func(g_free);
-    sqlite3_stmt *query = NULL;
-    sqlite3_prepare_v2(archive_connection(archive),
-                       "SELECT uuid FROM run WHERE interleave = (SELECT interleave FROM run WHERE uuid = ?) "
-                       "ORDER BY started",
-                       -1, &query, NULL);
-    sqlite3_bind_text(query, 1, uuid, -1, SQLITE_STATIC);
-    while (sqlite3_step(query) == SQLITE_ROW)
-        g_ptr_array_add(uuids, g_strdup((const char *)sqlite3_column_text(query, 0)));
-    sqlite3_finalize(query);
+    sqlite3_stmt *rows =
+        sql_query(archive,
+                  "SELECT uuid FROM run WHERE interleave = (SELECT interleave FROM run WHERE uuid = ?) "
+                  "ORDER BY started",
+                  "t", uuid);
+    while (sql_step(archive, rows))
+        g_ptr_array_add(uuids, g_strdup(sql_text(rows, 0)));
+    if (!sql_check(archive, error))
+        return FALSE;
     if (uuids->len == 0)
         g_ptr_array_add(uuids, g_strdup(uuid));
 

@@ -18,3 +18,17 @@ setup() {
 sql() {
     sqlite3 "${2:-fftlab.db}" "$1"
 }
+
+# These ask the system, never fftlab, so that a fault of fftlab's cannot pass for something absent.
+needs_gpu() {
+    [[ $(nvidia-smi --list-gpus 2>/dev/null) == GPU* && ${CUDA_VISIBLE_DEVICES-all} ]] || skip 'there is no NVIDIA GPU'
+}
+
+needs_pocl() {
+    compgen -G '/etc/OpenCL/vendors/pocl*.icd' >/dev/null || skip 'PoCL is not installed'
+}
+
+# needs_worker NAME WHAT: make builds every worker whose toolkit it finds, or fails.
+needs_worker() {
+    [[ -x $BUILD/libexec/fftlab/$1 ]] || skip "$1 needs $2"
+}

@@ -5,7 +5,7 @@ load common
 setup() {
     enter_scratch
     export FFTLAB_WORKERS=$BUILD/tests/fake-cuda
-    [ -x "$FFTLAB_WORKERS/cufft" ] || skip "no CUDA Toolkit"
+    needs_worker cufft 'the CUDA Toolkit'
     ln -s "$FFTLAB_WORKERS/libcufft.so" libcufft.so
 }
 

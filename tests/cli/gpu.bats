@@ -4,7 +4,8 @@ load common
 
 setup() {
     enter_scratch
-    fftlab devices | grep -q '^cufft, device' || skip "no GPU"
+    needs_worker cufft 'the CUDA Toolkit'
+    needs_gpu
 }
 
 @test "GPU: every kind, precision and placement is right, and is timed behind the gate" {

@@ -32,7 +32,8 @@ says() {
 }
 
 @test "each width gives the host's result on a real OpenCL device, and what is absent is recorded" {
-    echo '{"do":"describe"}' | "$BUILD/libexec/fftlab/probe-opencl" | grep -q targets || skip 'no OpenCL device'
+    needs_worker probe-opencl "OpenCL's headers"
+    needs_pocl
     # The drivers keep their compilers until the process ends.
     CUDA_VISIBLE_DEVICES='' ASAN_OPTIONS=detect_leaks=0 run -0 fftlab probe vector texture --launches 1
     [[ $output == *'vector opencl_single'*Gbutterfly/s* ]]
@@ -42,7 +43,8 @@ says() {
 }
 
 @test "every CUDA probe passes its check on a real GPU" {
-    echo '{"do":"describe"}' | "$BUILD/libexec/fftlab/probe-cuda" | grep -q targets || skip 'no GPU'
+    needs_worker probe-cuda nvcc
+    needs_gpu
     run -0 fftlab probe multiprocessor texture --launches 1
     [ "$(sql "SELECT count(DISTINCT probe) FROM reading WHERE status = 'ok' AND probe <> 'ceiling'")" = 5 ]
     [ "$(sql "SELECT count(*) FROM reading WHERE status <> 'ok' AND name NOT LIKE '%wrap_integer%'")" = 0 ]

@@ -209,11 +209,14 @@ load scripted
 @test "the real FFTW worker uses the plans that tune saved, and only those" {
     unset FFTLAB_WORKERS
     export FFTLAB_WISDOM=$PWD/wisdom
+    # So many that chance alone would save one, were no measured plan faster.
+    cases=(--size '60,96,120,240,360,1000,1500,4096' --placement 'in,out')
     tuned() {
-        fftlab run --backend fftw --size 60,96,120,240 --launches 1 --no-ceilings "$@" | grep -c ', tuned' || true
+        fftlab run --backend fftw "${cases[@]}" --launches 1 --budget 5 --no-ceilings "$@" >listing || return
+        grep -c ', tuned' listing
     }
-    run -0 fftlab tune --size 60,96,120,240
-    saved=$(grep -c 'saved$' <<<"$output") || skip 'no measured plan was faster'
+    run -0 fftlab tune "${cases[@]}"
+    saved=$(grep -c 'saved$' <<<"$output")
     [ "$(tuned)" = "$saved" ]
     [ "$(tuned --no-wisdom)" = 0 ]
     [ "$(tuned --kind c2c-inverse)" = 0 ]

@@ -9,13 +9,10 @@ setup() {
     unset OCL_ICD_FILENAMES CUDA_CACHE_DISABLE POCL_KERNEL_CACHE NEO_CACHE_PERSISTENT
 }
 
-needs_worker() {
-    [[ -x $BUILD/libexec/fftlab/$1 ]] || skip "$1 was not built; 'make setup-optional' installs what it needs"
-}
-
-needs_pocl() {
-    needs_worker vkfft-opencl
-    cp /etc/OpenCL/vendors/pocl*.icd drivers/ || skip "PoCL is not installed"
+use_pocl() {
+    needs_worker vkfft-opencl "vkFFT.h and OpenCL's headers"
+    needs_pocl
+    cp /etc/OpenCL/vendors/pocl*.icd drivers/
     # PoCL and LLVM keep what they allocate.
     export ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
 }
@@ -25,7 +22,7 @@ measure() {
 }
 
 @test "VkFFT on OpenCL gives FFTW's layout for each kind, and has every phase of a GPU" {
-    needs_pocl
+    use_pocl
     # Unequal axes, odd lengths and batches show a wrong order, pitch or distance.
     cat >layouts.ini <<'END'
 [suite]
@@ -53,7 +50,7 @@ END
 }
 
 @test "what VkFFT does not offer is unsupported, and no failure" {
-    needs_pocl
+    use_pocl
     printf '[half]\nsize = 16\nprecision = half\n[one]\nsize = 1\n[long and odd]\nsize = 3^13\nkind = r2c\n' >refused.ini
     POCL_KERNEL_CACHE=1 run -0 measure refused.ini --no-ceilings
     [[ $(sql "SELECT count(*) FROM cases WHERE status = 'unsupported' AND message LIKE 'VkFFT%'") == 3 ]]
@@ -61,13 +58,13 @@ END
 }
 
 @test "with no OpenCL driver, vkfft-opencl says so" {
-    needs_worker vkfft-opencl
+    needs_worker vkfft-opencl "vkFFT.h and OpenCL's headers"
     run -3 measure --size 8
     [[ $output == *"no OpenCL driver is installed"* ]]
 }
 
 @test "vkfft-cuda starts without a driver or a GPU, and names what is missing" {
-    needs_worker vkfft-cuda
+    needs_worker vkfft-cuda 'vkFFT.h and the CUDA Toolkit'
     run -0 ldd "$BUILD/libexec/fftlab/vkfft-cuda"
     [[ $output != *libcuda.so* ]]
     CUDA_VISIBLE_DEVICES='' run -3 fftlab run --backend vkfft-cuda --size 8
@@ -75,8 +72,8 @@ END
 }
 
 @test "on a GPU, vkfft-cuda is right for each kind and placement, and for a grid that it must split" {
-    needs_worker vkfft-cuda
-    fftlab run --backend vkfft-cuda --size 8 --launches 1 --db probe.db || skip "there is no NVIDIA GPU"
+    needs_worker vkfft-cuda 'vkFFT.h and the CUDA Toolkit'
+    needs_gpu
     run -0 fftlab run --backend vkfft-cuda --launches 1 --size 6x7,65536 --batch 3 \
         --kind c2c,c2c-inverse,r2c,c2r --placement in,out
     run -0 fftlab run --backend vkfft-cuda --launches 1 --size 1024 --batch 70000

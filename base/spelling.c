@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/text.h"
+
 enum { LONGEST_NUMBER = 400 }; /* the largest double, written out */
 
 /* Where the first mark between thousands could stand: after one to three digits. Or NULL. */
@@ -106,12 +108,15 @@ gboolean spelling_read_sample(const char *cell, char mark, double *number)
 {
     static const char *const faults[] = {"-nan",    "inf",   "-inf",  "+inf",   "#DIV/0!",
                                          "#VALUE!", "#NUM!", "#REF!", "#NAME?", NULL};
-    char text[LONGEST_NUMBER] = "", *end = text;
+    char text[LONGEST_NUMBER], *end = text;
     if (strlen(cell) >= sizeof text)
         return FALSE;
-    for (const char *at = cell; *at; at = g_utf8_next_char(at))
+    const gboolean plain = !cell[strspn(cell, G_CSET_DIGITS "+-.,eE")];
+    for (const char *at = cell; !plain && *at; at = g_utf8_next_char(at))
         end += g_unichar_to_utf8(plain_character(g_utf8_get_char(at)), end);
-    *number = parse(text, (char)(mark ? mark : '.'), mark && after_first_group(text));
+    *end = '\0';
+    const char *digits = plain ? cell : text;
+    *number = parse(digits, (char)(mark ? mark : '.'), mark && after_first_group(digits));
     return !isnan(*number) || spelling_is_unknown(cell) || is_among(cell, faults);
 }
 
@@ -174,9 +179,6 @@ char *spelling_read_date(const char *date)
     }
     g_autoptr(GTimeZone) zone = g_time_zone_new_utc();
     g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(iso, zone);
-    g_autoptr(GDateTime) utc = time ? g_date_time_to_utc(time) : NULL;
-    if (!utc || g_date_time_get_year(utc) < 1970)
-        return NULL;
-    g_autofree char *seconds = g_date_time_format(utc, "%Y-%m-%dT%H:%M:%S");
-    return g_strdup_printf("%s.%sZ", seconds, fraction);
+    const int64_t seconds = time ? g_date_time_to_unix(time) : -1;
+    return seconds < 0 ? NULL : text_time(seconds * G_USEC_PER_SEC + g_ascii_strtoll(fraction, NULL, 10));
 }

@@ -191,9 +191,14 @@ char *text_printable(const char *text)
     return g_string_free(shown, FALSE);
 }
 
+char *text_time(int64_t unix_us)
+{
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(unix_us / G_USEC_PER_SEC);
+    g_autofree char *seconds = time ? g_date_time_format(time, "%Y-%m-%dT%H:%M:%S") : NULL;
+    return seconds ? g_strdup_printf("%s.%06dZ", seconds, (int)(unix_us % G_USEC_PER_SEC)) : NULL;
+}
+
 char *text_now(void)
 {
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *seconds = g_date_time_format(now, "%Y-%m-%dT%H:%M:%S");
-    return g_strdup_printf("%s.%06dZ", seconds, g_date_time_get_microsecond(now));
+    return text_time(g_get_real_time());
 }

@@ -77,12 +77,14 @@ static gboolean read_row(const GPtrArray *cells, const TextLayout *layout, GArra
 
 static gboolean read_rows(char *text, const TextLayout *layout, Column *column, GError **error)
 {
+    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
     guint blank_line = 0;
     for (guint number = 1; text; number++) {
         const char *line = strsep(&text, "\n");
         if (number <= layout->first_line || layout_is_comment(line))
             continue;
-        g_autoptr(GPtrArray) cells = delimited_split(line, layout->separator);
+        delimited_read(&(Place){line, number, layout->separator}, 1, cells);
+        g_ptr_array_set_size(cells, (int)delimited_width(cells));
         if (cells->len == 0) {
             blank_line = blank_line ? blank_line : number;
         } else if (read_row(cells, layout, column->values, error)) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/spelling.h"
+#include "base/text.h"
 
 #define MIB (1024.0 * 1024)
 
@@ -172,10 +173,8 @@ void gearshifft_title_describe(const Title *title, Run *run)
     run->host = g_strdup(gearshifft_title_text(title, "Hostname"));
     run->label = g_strdup(gearshifft_title_text(title, "tag"));
     const int64_t seconds = get_count(title, "CurrentTime", 1e11);
-    if (seconds && !spelling_is_rounded(gearshifft_title_text(title, "CurrentTime"), (double)seconds)) {
-        g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(seconds);
-        run->started = g_date_time_format(time, "%Y-%m-%dT%H:%M:%S.000000Z");
-    }
+    if (seconds && !spelling_is_rounded(gearshifft_title_text(title, "CurrentTime"), (double)seconds))
+        run->started = text_time(seconds * G_USEC_PER_SEC);
     for (guint i = 0; i < run->targets->len; i++)
         describe_target(title, g_ptr_array_index(run->targets, i));
 

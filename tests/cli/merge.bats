@@ -99,12 +99,3 @@ END
     run -3 bash -c 'ulimit -f 200; fftlab merge big.db'
     [[ $output == *fftlab.db* && $(contents) == "$before" ]]
 }
-
-@test "an archive of format 1 opens whole" {
-    sqlite3 old.db <"$FIXTURES/format-1.sql"
-    before=$(cksum old.db)
-    diff <(contents old.db | jq -S .) <(jq -S . "$WHOLE")
-    [[ $(cksum old.db) == "$before" ]]
-    fftlab note latest 'written to' --db old.db
-    [[ $(sql "SELECT median_ms FROM results WHERE shape = '1024' AND phase = 'execute'" old.db) == 0.003 ]]
-}

@@ -1,0 +1,71 @@
+#!/usr/bin/env bats
+# Archives of every format. tests/unit/test_migration.c stops a migration halfway.
+load archive
+
+teardown() {
+    chmod -R u+w .
+}
+
+# File permissions hold even for root.
+unprivileged() {
+    if ((UID)); then "$@"; else setpriv --bounding-set=-dac_override --inh-caps=-dac_override "$@"; fi
+}
+
+views() {
+    sqlite3 -header "$1" 'SELECT * FROM cases ORDER BY shape; SELECT * FROM results ORDER BY shape, phase'
+}
+
+@test "an archive of each format opens whole, and only a write changes it" {
+    for fixture in "$FIXTURES"/format-*.sql; do
+        rm -f ./*.db
+        sqlite3 old.db <"$fixture"
+        before=$(cksum old.db)
+        diff <(contents old.db | jq -S .) <(jq -S . "$WHOLE")
+        fftlab merge old.db --db new.db
+        [[ $(cksum old.db) == "$before" ]]
+        fftlab note latest 'written to' --db old.db
+        [[ $(sql 'PRAGMA user_version' old.db) == 2 ]]
+        diff <(views old.db) <(views new.db)
+        diff <(contents old.db | jq -S 'del(.runs[].notes)') <(jq -S 'del(.runs[].notes)' "$WHOLE")
+    done
+}
+
+@test "a large archive of format 1 is read where it lies, though the file and its folder are read-only" {
+    mkdir shelf
+    sqlite3 shelf/old.db <"$FIXTURES/format-1.sql"
+    # Its second target becomes the first one again, slower under another driver.
+    sql "UPDATE target SET (backend, device, device_uuid, driver) = ('cufft', 'Acme A10', 'GPU-aaaa', 560) WHERE id = 2;
+         UPDATE fft_case SET (kind, shape, precision, signal, planner, threads) =
+             ('r2c', 1024, 'single', 'paper', NULL, NULL) WHERE id = 3;
+         CREATE TABLE ballast AS SELECT zeroblob(20000000)" shelf/old.db
+    before=$(cksum shelf/*)
+    chmod a-w shelf shelf/old.db
+    export FFTLAB_DB=shelf/old.db
+    ulimit -f 10000 # no room for a copy
+    run -3 unprivileged fftlab note latest 'written to'
+    [[ $(unprivileged fftlab list) == *'Acme A10'* ]]
+    [[ $(unprivileged fftlab show) == *151x2229* ]]
+    unprivileged fftlab history
+    run -1 unprivileged fftlab compare driver=550 driver=560
+    [[ $output == *'r2c 1024 single out'* ]]
+    unprivileged fftlab report -o report.pdf
+    unprivileged fftlab merge shelf/old.db --db new.db
+    [[ -s report.pdf && $(cksum shelf/*) == "$before" ]]
+}
+
+@test "a migration without room says so, and leaves format 1" {
+    sqlite3 fftlab.db <"$FIXTURES/format-1.sql"
+    ulimit -f 8
+    refused 3 'fftlab.db: ' note latest 'written to'
+}
+
+@test "writers that find format 1 together migrate it once" {
+    sqlite3 fftlab.db <"$FIXTURES/format-1.sql"
+    pids=()
+    for i in 1 2 3 4; do
+        fftlab note latest "writer $i" &
+        pids+=($!)
+    done
+    for pid in "${pids[@]}"; do wait "$pid"; done
+    [[ $(fftlab show | grep -c 'writer ') == 4 ]]
+}

@@ -3,6 +3,8 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "collectors/host.h"
+#include "db/model/identity.h"
 #include "db/sql.h"
 
 enum { MOST_RUNS = 1000, LONGEST_PAUSE_S = 86400 };
@@ -75,37 +77,46 @@ GPtrArray *series_pick(Archive *archive, const GPtrArray *run_uuids, GError **er
     return select_runs(archive, (const char *const *)selectors, SELECT_INCLUDED, error);
 }
 
-static gboolean is_from_this_host(Archive *archive, const Pick *pick)
+static char *this_host_key(void)
 {
-    return sql_integer(archive, "SELECT host IS ? FROM run WHERE uuid = ?", "tt", g_get_host_name(),
-                       pick->uuid) != 0;
+    g_autoptr(Facts) facts = facts_new();
+    host_collect(facts);
+    return host_key(g_get_host_name(), facts);
+}
+
+/* 2 for this host, 1 for another of its name, which may be this one before a repair, and 0 for the rest. */
+static int64_t nearness(Archive *archive, const char *key, const Pick *pick)
+{
+    return sql_integer(archive, "SELECT (host_key IS ?) + (host IS ?) FROM run WHERE uuid = ?", "ttt", key,
+                       g_get_host_name(), pick->uuid);
 }
 
 gboolean series_keep_this_host(Archive *archive, GPtrArray *picks, GError **error)
 {
-    gboolean any = FALSE;
-    for (guint i = 0; i < picks->len && !any; i++)
-        any = is_from_this_host(archive, picks->pdata[i]);
-    for (guint i = picks->len; any && i-- > 0;)
-        if (!is_from_this_host(archive, picks->pdata[i]))
+    g_autofree char *key = this_host_key();
+    int64_t nearest = 0;
+    for (guint i = 0; i < picks->len; i++) {
+        const int64_t near = nearness(archive, key, picks->pdata[i]);
+        nearest = MAX(nearest, near);
+    }
+    for (guint i = picks->len; i-- > 0;)
+        if (nearness(archive, key, picks->pdata[i]) < nearest)
             g_ptr_array_remove_index(picks, i);
     return sql_check(archive, error);
 }
 
 GPtrArray *series_find_baseline(Archive *archive, GError **error)
 {
-    g_autoptr(GPtrArray) uuids = g_ptr_array_new_with_free_func(g_free);
-    sqlite3_stmt *rows =
-        sql_query(archive,
+    g_autofree char *key = this_host_key();
+    g_autoptr(GPtrArray) uuids =
+        sql_texts(archive,
                   "WITH usable AS (SELECT r.*, series.value AS series FROM noted_run r "
                   "JOIN run_fact role ON role.run_id = r.id AND role.name = ? AND role.value = ? "
                   "JOIN run_fact series ON series.run_id = r.id AND series.name = ? "
                   "WHERE r.finished IS NOT NULL AND r.excluded IS NULL) "
-                  "SELECT uuid FROM usable WHERE series = (SELECT series FROM usable ORDER BY host IS ? "
-                  "DESC, started DESC)",
-                  "tttt", FACT_ROLE, ROLE_BASELINE, FACT_SERIES, g_get_host_name());
-    while (sql_step(archive, rows))
-        g_ptr_array_add(uuids, g_strdup(sql_text(rows, 0)));
+                  "SELECT uuid FROM usable WHERE series = (SELECT series FROM usable "
+                  "ORDER BY host_key IS ? DESC, host IS ? DESC, started DESC)",
+                  "ttttt", FACT_ROLE, ROLE_BASELINE, FACT_SERIES, key, g_get_host_name());
     if (!sql_check(archive, error))
         return NULL;
     if (uuids->len)

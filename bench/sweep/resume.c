@@ -35,14 +35,12 @@ static gboolean check_facts(const char *const *names, const Facts *then, const F
 
 static gboolean check_host(const Run *run, GError **error)
 {
-    static const char *const names[] = {"cpu_model", "cpu_usable_cores", "cpu_governor", "kernel", NULL};
+    static const char *const names[] = {"cpu_usable_cores", "cpu_governor", "kernel", NULL};
     g_autoptr(Facts) now = facts_new();
     host_collect(now);
-    g_autofree char *there = run_host_key(run), *here = host_key(g_get_host_name(), now);
     return check_same("the host", run->host, g_get_host_name(), error) &&
+           check_facts(host_key_facts, run->facts, now, error) &&
            check_facts(names, run->facts, now, error) &&
-           (strcmp(there, here) == 0 ||
-            error_set(error, ERROR_INPUT, "this is another host of the same name; start a new run")) &&
            check_same("fftlab's version", facts_text(run->facts, "fftlab_version"), version_number, error) &&
            check_same("fftlab's commit", facts_text(run->facts, "fftlab_commit"),
                       *version_commit ? version_commit : NULL, error);
@@ -107,14 +105,11 @@ static gboolean take_up(Sweep *sweep, Run *run, GError **error)
 /* The run and those that took turns with it, in the order that they were made. */
 static gboolean load_runs(Archive *archive, const char *uuid, GPtrArray *runs, GError **error)
 {
-    g_autoptr(GPtrArray) uuids = g_ptr_array_new_with_free_func(g_free);
-    sqlite3_stmt *rows =
-        sql_query(archive,
+    g_autoptr(GPtrArray) uuids =
+        sql_texts(archive,
                   "SELECT uuid FROM run WHERE interleave = (SELECT interleave FROM run WHERE uuid = ?) "
                   "ORDER BY started",
                   "t", uuid);
-    while (sql_step(archive, rows))
-        g_ptr_array_add(uuids, g_strdup(sql_text(rows, 0)));
     if (!sql_check(archive, error))
         return FALSE;
     if (uuids->len == 0)

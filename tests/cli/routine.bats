@@ -81,6 +81,16 @@ slow_down() {
     [[ $output = *'the baseline has fewer than 3 runs'*'2 are the same'* && $output != *missing* ]]
 }
 
+@test "a newer baseline from another host of the same name is passed over" {
+    baseline --label autumn --runs 1
+    fftlab export --format json | jq '.runs[0] |= (.uuid = "22222222-2222-4333-8444-555555555555" |
+        .facts.cpu_model = "other" | .started = "2999-01-01" | .targets[0].device_uuid = "GPU-other" |
+        .facts |= with_entries(if .key | test("series") then .value = "theirs" else . end))' | fftlab import -
+    run -0 fftlab check --runs 1 --no-pdf
+    run -0 fftlab check --baseline autumn --runs 1 --no-pdf
+    [[ $output != *missing* ]]
+}
+
 @test "a suite that shares no case with the baseline is refused before it is measured" {
     baseline --runs 1
     run -2 fftlab check paper --no-pdf

@@ -159,6 +159,10 @@ gone() {
     sql "UPDATE run SET host = 'elsewhere'" moved.db
     run -2 fftlab run --resume latest --db moved.db
     [[ $output == *'the host was elsewhere'* ]]
+    cp fftlab.db namesake.db
+    sql "UPDATE run_fact SET value = 1024 WHERE name = 'cpu_l3_bytes'" namesake.db
+    run -2 fftlab run --resume latest --db namesake.db
+    [[ $output == *'L3'*' was 1'*'start a new run' ]]
     [ "$(cksum fftlab.db)" = "$before" ]
 
     SCRIPTED_DEVICES=ba run -0 fftlab run --resume latest

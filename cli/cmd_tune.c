@@ -3,9 +3,8 @@
 #include "base/error.h"
 #include "bench/suite/suite.h"
 #include "bench/sweep/tune.h"
-#include "bench/worker/shipped.h"
 
-static SuiteFlags flags;
+static SuiteFlags flags = {.tuning = TRUE};
 static double limit_s = 600;
 
 static const GOptionEntry options[] = {
@@ -19,20 +18,7 @@ static Outcome run(const Invocation *invocation, GError **error)
         error_set(error, ERROR_INPUT, "--limit must be above 0 and at most 1000000 seconds");
         return OUTCOME_ERROR;
     }
-    g_autoptr(GPtrArray) tunable = g_ptr_array_new_with_free_func(g_free);
-    for (const char *const *name = shipped_backends(); *name; name++)
-        if (shipped_presume(*name).tunes)
-            g_ptr_array_add(tunable, g_strdup(*name));
-    g_ptr_array_add(tunable, NULL);
-
-    /* A plan depends on neither the signal nor the method. */
-    char *signal[] = {"random", NULL}, *method[] = {"steady", NULL}, *planner[] = {"measure", NULL};
-    SuiteFlags fixed = flags;
-    fixed.texts[KEY_BACKEND] = flags.texts[KEY_BACKEND] ? flags.texts[KEY_BACKEND] : (char **)tunable->pdata;
-    fixed.texts[KEY_SIGNAL] = signal;
-    fixed.texts[KEY_METHOD] = method;
-    fixed.texts[KEY_PLANNER] = flags.texts[KEY_PLANNER] ? flags.texts[KEY_PLANNER] : planner;
-    g_autoptr(Suite) suite = suite_load(invocation->arguments, "paper", &fixed, error);
+    g_autoptr(Suite) suite = suite_load(invocation->arguments, "paper", &flags, error);
     if (!suite)
         return OUTCOME_ERROR;
 

@@ -208,16 +208,29 @@ const char *const *key_choices(Key key)
     return key == KEY_BACKEND ? shipped_backends() : key_field(key) ? key_field(key)->choices : NULL;
 }
 
+static char *list_backends(gboolean tuning)
+{
+    GString *names = g_string_new(NULL);
+    for (const Shipped *worker = shipped_workers(); worker->name; worker++)
+        if (tuning ? shipped_presume(worker->name).tunes : worker->by_default)
+            g_string_append_printf(names, "%s%s", names->len ? "," : "", worker->name);
+    return g_string_free(names, FALSE);
+}
+
 /* NULL where there is no default, or Settings has it. */
 static char *usual_text(Key key)
 {
-    if (key != KEY_BACKEND)
-        return key_field(key) ? g_strdup(key_field(key)->usual) : NULL;
-    GString *names = g_string_new(NULL);
-    for (const Shipped *worker = shipped_workers(); worker->name; worker++)
-        if (worker->by_default)
-            g_string_append_printf(names, "%s%s", names->len ? "," : "", worker->name);
-    return g_string_free(names, FALSE);
+    return key == KEY_BACKEND ? list_backends(FALSE)
+                              : g_strdup(key_field(key) ? key_field(key)->usual : NULL);
+}
+
+/* What outweighs a suite that is being tuned, or NULL. A plan depends on neither the signal nor the method.
+ */
+static char *tuning_text(Key key)
+{
+    static const char *const texts[KEY_COUNT] = {
+        [KEY_PLANNER] = "measure", [KEY_SIGNAL] = "random", [KEY_METHOD] = "steady"};
+    return key == KEY_BACKEND ? list_backends(TRUE) : g_strdup(texts[key]);
 }
 
 static const char *flag_name(Key key)
@@ -228,11 +241,12 @@ static const char *flag_name(Key key)
 }
 
 /* "The input: random, paper (random)" */
-static const char *flag_help(Key key)
+static const char *flag_help(Key key, gboolean tuning)
 {
     g_autoptr(GString) help = g_string_new(key_field(key) ? key_field(key)->help : rows[key].help);
     g_autofree char *choices = key_choices(key) ? g_strjoinv(", ", (char **)key_choices(key)) : NULL;
-    g_autofree char *usual = usual_text(key);
+    g_autofree char *usual = tuning ? tuning_text(key) : NULL;
+    usual = usual ? usual : usual_text(key);
     if (choices)
         g_string_append_printf(help, "%s%s", help->len ? ": " : "", choices);
     if (usual)
@@ -250,7 +264,7 @@ void suite_flags_add_options(SuiteFlags *flags, KeyGroups groups, GArray *option
             .long_name = flag_name(key),
             .arg = row->switched ? G_OPTION_ARG_NONE : G_OPTION_ARG_STRING_ARRAY,
             .arg_data = row->switched ? (void *)&flags->switches[key] : (void *)&flags->texts[key],
-            .description = flag_help(key),
+            .description = flag_help(key, flags->tuning),
             .arg_description = key_field(key) ? "LIST" : row->argument,
         };
         g_array_append_val(options, option);
@@ -326,6 +340,8 @@ void section_read_defaults(Section *section)
 static char *flag_text(const SuiteFlags *flags, Key key)
 {
     char **texts = flags->texts[key];
+    if (!texts && flags->tuning)
+        return tuning_text(key);
     if (!texts)
         return flags->switches[key] ? g_strdup(rows[key].switched) : NULL;
     return key > KEY_DEVICE ? g_strdup(texts[g_strv_length(texts) - 1]) : g_strjoinv(",", texts);

@@ -44,6 +44,7 @@ typedef struct {
     char **texts[KEY_COUNT];
     gboolean switches[KEY_COUNT];
     char **libraries;
+    gboolean tuning; /* set by the command, for what suits tuning in place of flags that were not typed */
 } SuiteFlags;
 
 /* Appends a GOptionEntry for each flag of the groups. */

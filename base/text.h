@@ -30,6 +30,9 @@ int text_compare_versions(const char *a, const char *b);
 /* A copy that is safe on one line of a terminal: control characters become spaces. */
 char *text_printable(const char *text);
 
+/* The NULL-terminated `words` as a line for a shell, each quoted if it needs to be. */
+char *text_shell_line(char *const *words);
+
 /* A time since 1970, in UTC, as 2026-12-25T11:14:13.123456Z, or NULL past the year 9999. Such times sort as
  * text. */
 char *text_time(int64_t unix_us);

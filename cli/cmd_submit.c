@@ -31,20 +31,6 @@ static const GOptionEntry options[] = {
     {0},
 };
 
-static char **run_words(const Invocation *invocation)
-{
-    GPtrArray *words = g_ptr_array_new();
-    g_auto(GStrv) flag_words = suite_flags_to_words(&flags);
-    for (char **word = flag_words; *word; word++)
-        g_ptr_array_add(words, g_strdup(*word));
-    if (label)
-        g_ptr_array_add(words, g_strconcat("--label=", label, NULL));
-    g_ptr_array_add(words, g_strdup("--"));
-    for (int i = 0; i <= invocation->argument_count; i++)
-        g_ptr_array_add(words, g_strdup(invocation->arguments[i]));
-    return (char **)g_ptr_array_free(words, FALSE);
-}
-
 /* Whatever can be known now is refused now, not after hours in the queue. */
 static gboolean check_request(const Invocation *invocation, const char *folder, GError **error)
 {
@@ -113,10 +99,12 @@ static Outcome run(const Invocation *invocation, GError **error)
         !check_places(places, error))
         return OUTCOME_ERROR;
 
-    g_auto(GStrv) words = run_words(invocation);
+    g_auto(GStrv) words = suite_flags_to_words(&flags);
     const Submission submission = {
         .places = places,
-        .run_words = words,
+        .run_flags = words,
+        .suites = invocation->arguments,
+        .label = label,
         .db_path = invocation->db_path,
         .folder = folder,
         .time_limit = time_limit ? time_limit : "1:00:00",

@@ -43,18 +43,6 @@ static const Command *find_command(const char *name, GError **error)
     return index < 0 ? NULL : commands[index];
 }
 
-static char *quote_command_line(char **words)
-{
-    GString *line = g_string_new("fftlab");
-    for (; *words; words++) {
-        const gboolean plain =
-            **words && !(*words)[strspn(*words, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_=.,/^:+")];
-        g_autofree char *word = plain ? g_strdup(*words) : g_shell_quote(*words);
-        g_string_append_printf(line, " %s", word);
-    }
-    return g_string_free(line, FALSE);
-}
-
 /* GLib names an unknown option, as the last word of its message, but suggests nothing. */
 static gboolean refuse_option(const Command *command, const GOptionEntry *options, const GError *cause,
                               GError **error)
@@ -124,7 +112,7 @@ static Outcome run_command(char **typed, GError **error)
 
     const char *from_environment = g_getenv("FFTLAB_DB");
     const char *fallback = from_environment && *from_environment ? from_environment : "fftlab.db";
-    g_autofree char *command_line = quote_command_line(typed);
+    g_autofree char *quoted = text_shell_line(typed), *command_line = g_strconcat("fftlab ", quoted, NULL);
     const Invocation invocation = {db_path ? db_path : fallback, (const char *const *)arguments->pdata, count,
                                    command_line};
     return command->run(&invocation, error);

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/paths.h"
+#include "base/text.h"
 #include "bench/cluster/slurm.h"
 
 /* Often enough for a job of minutes, and no load on a controller. */
@@ -74,7 +75,10 @@ static char **measure_words(const Submission *submission, const Place *place)
     add_words(words, (const char *const *)submission->sbatch_options);
     add_script(words, "configs/slurm/measure.sh", submission);
     g_ptr_array_add(words, g_strdup(place->name));
-    add_words(words, (const char *const *)submission->run_words);
+    add_words(words, (const char *const *)submission->run_flags);
+    add_option(words, "--label", submission->label);
+    g_ptr_array_add(words, g_strdup("--"));
+    add_words(words, submission->suites);
     return finish_words(words);
 }
 
@@ -90,12 +94,8 @@ static char **merge_words(const Submission *submission, const char *job_ids)
 
 static void print_words(char **words)
 {
-    for (char **word = words; *word; word++) {
-        const gboolean plain =
-            **word && !(*word)[strspn(*word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_=.,/:+")];
-        g_autofree char *quoted = plain ? g_strdup(*word) : g_shell_quote(*word);
-        printf("%s%c", quoted, word[1] ? ' ' : '\n');
-    }
+    g_autofree char *line = text_shell_line(words);
+    puts(line);
     g_strfreev(words);
 }
 

@@ -6,12 +6,14 @@
 
 typedef struct {
     GPtrArray *places; /* of Place */
-    char **run_words;  /* for `fftlab run`, without --db */
+    char **run_flags;  /* for `fftlab run`, as are the suites and the label */
+    const char *const *suites;
     const char *db_path;
     const char *folder; /* absolute, and not there yet: for the jobs' archives and logs */
     const char *time_limit;
     const char *deadline;
     /* Each of these may be NULL. */
+    const char *label;
     const char *partition;
     const char *merge_partition;
     const char *account;

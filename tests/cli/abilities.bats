@@ -37,8 +37,8 @@ measured() {
 }
 
 @test "what a worker does not declare is unsupported, and it is not asked" {
-    export SCRIPTED_ABILITIES='{"kinds":["r2c","unheard-of"],"planners":["estimate"]}'
-    run -0 fftlab run --backend fake --size 64 --kind c2c,r2c --planner estimate,patient --launches 1
+    SCRIPTED_ABILITIES='{"kinds":["r2c","unheard-of"],"planners":["estimate"]}' \
+        run -0 fftlab run --backend fake --size 64 --kind c2c,r2c --planner estimate,patient --launches 1
     [[ $output == *"has no kind 'c2c'"* && $output == *"has no planner 'patient'"* ]]
     [ "$(measured)" = '- estimate ok,- estimate unsupported,- patient unsupported,- patient unsupported' ]
     [ "$(events measure)" = 'measure 64 1' ]

@@ -50,9 +50,10 @@ static gboolean read_field(const CaseField *field, const char *item, GArray *val
         return case_field_parse(field, item, &value.spec, error) && add(values, value);
     g_autoptr(GArray) counts = read_counts(item, error);
     for (guint i = 0; counts && i < counts->len; i++) {
-        if (g_array_index(counts, uint64_t, i) > field->most)
-            return refuse(item, "small enough", error);
-        case_field_set_number(field, &value.spec, g_array_index(counts, uint64_t, i));
+        char count[sizeof "18446744073709551615"];
+        g_snprintf(count, sizeof count, "%" G_GUINT64_FORMAT, g_array_index(counts, uint64_t, i));
+        if (!case_field_parse(field, count, &value.spec, error))
+            return FALSE;
         add(values, value);
     }
     return counts != NULL;

@@ -5,8 +5,7 @@
 #include "bench/sweep/plan.h"
 #include "cli/routine.h"
 #include "db/model/identity.h"
-#include "reports/pages/formats.h"
-#include "reports/pages/naming.h"
+#include "reports/pages/comparison.h"
 #include "reports/pages/sections.h"
 
 static SuiteFlags flags;
@@ -241,9 +240,8 @@ static Outcome run(const Invocation *invocation, GError **error)
     g_auto(Baseline) baseline = {0};
     const char *pdf_path = no_pdf ? NULL : pdf ? pdf : "report.pdf";
     RuleOptions rule;
-    Format format;
-    if (!rule_options_parse(judging.threshold, judging.phases, &rule, error) ||
-        !format_parse(judging.format, FORMAT_JUNIT, &format, error) ||
+    const Printer *printer = printer_choose(judging.format, FOR_CI, error);
+    if (!printer || !rule_options_parse(judging.threshold, judging.phases, &rule, error) ||
         !series_begin(series, "check", error) || !load_baseline(invocation->db_path, &baseline, error) ||
         (pdf_path && !report_check(pdf_path, error)))
         return OUTCOME_ERROR;
@@ -262,7 +260,7 @@ static Outcome run(const Invocation *invocation, GError **error)
     if (!comparison)
         return OUTCOME_ERROR;
 
-    comparison_print(comparison, format, judging.all, stdout);
+    printer_show(printer, comparison_page(comparison, printer->audience, judging.all), stdout);
     fflush(stdout);
     if (pdf_path && !comparison_write_pdf(comparison, archive, pdf_path, error))
         return OUTCOME_ERROR;

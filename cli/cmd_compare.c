@@ -1,5 +1,5 @@
 #include "cli/routine.h"
-#include "reports/pages/formats.h"
+#include "reports/pages/comparison.h"
 #include "reports/pages/sections.h"
 
 static JudgingFlags flags;
@@ -14,9 +14,9 @@ static const GOptionEntry options[] = {
 static Outcome run(const Invocation *invocation, GError **error)
 {
     RuleOptions rule;
-    Format format;
-    if (!rule_options_parse(flags.threshold, flags.phases, &rule, error) ||
-        !format_parse(flags.format, FORMAT_JUNIT, &format, error) || (pdf && !report_check(pdf, error)))
+    const Printer *printer = printer_choose(flags.format, FOR_CI, error);
+    if (!printer || !rule_options_parse(flags.threshold, flags.phases, &rule, error) ||
+        (pdf && !report_check(pdf, error)))
         return OUTCOME_ERROR;
     g_autoptr(Archive) archive = archive_open(invocation->db_path, ARCHIVE_READ, error);
     g_autoptr(Comparison) comparison =
@@ -25,7 +25,7 @@ static Outcome run(const Invocation *invocation, GError **error)
     if (!comparison)
         return OUTCOME_ERROR;
 
-    comparison_print(comparison, format, flags.all, stdout);
+    printer_show(printer, comparison_page(comparison, printer->audience, flags.all), stdout);
     if (pdf && !comparison_write_pdf(comparison, archive, pdf, error))
         return OUTCOME_ERROR;
     return comparison_has_regression(comparison) ? OUTCOME_FINDING : OUTCOME_DONE;

@@ -1,52 +1,29 @@
-#include <stdio.h>
-
-#include "base/text.h"
 #include "bench/sweep/survey.h"
 #include "bench/worker/shipped.h"
 #include "cli/command.h"
 #include "collectors/host.h"
-#include "db/model/catalog.h"
+#include "reports/pages/runs.h"
 
-static void print_line(const char *label, const char *value)
+static const char *or_unknown(const char *value, gboolean expected)
 {
-    g_autofree char *shown = text_printable(value ? value : "unknown");
-    printf("  %-33s %s\n", label, shown);
+    return value || !expected ? value : "unknown";
 }
 
-static void print_facts(const Facts *facts)
-{
-    for (const CatalogEntry *entry = catalog; entry->name; entry++) {
-        const Fact *fact = facts_find(facts, entry->name);
-        g_autofree char *value = catalog_format(fact);
-        g_autofree char *label = g_strconcat(entry->label, entry->topic == TOPIC_SM ? " per SM" : "", NULL);
-        if (fact)
-            print_line(g_str_equal(entry->name, "warp_size") ? entry->label : label, value);
-    }
-    for (guint i = 0; i < facts_count(facts); i++) {
-        const Fact *fact = facts_at(facts, i);
-        g_autofree char *value = catalog_format(fact);
-        if (value && !catalog_find(fact->name))
-            print_line(fact->name, value);
-    }
-}
-
-static void print_backend(const char *backend)
+static void add_backend(Page *page, const char *backend)
 {
     g_autoptr(GError) absence = NULL;
     Abilities abilities;
     g_autoptr(GPtrArray) targets = survey_targets(backend, NULL, &abilities, &absence);
     if (!targets)
-        printf("\n%s is absent: %s\n", backend, absence->message);
+        page_add_heading(page, HEADING_TOPIC, "%s is absent: %s", backend, absence->message);
     for (guint i = 0; targets && i < targets->len; i++) {
-        const Target *target = g_ptr_array_index(targets, i);
-        g_autofree char *name = text_printable(target->device);
-        printf("\n%s, device %u: %s\n", backend, i, name);
-        if (target->device_uuid || target_is_gpu(target))
-            print_line("UUID", target->device_uuid);
-        if (target->driver || target_is_gpu(target))
-            print_line("Driver", target->driver);
-        print_line("Library version", target->library_version);
-        print_facts(target->facts);
+        const Target *target = targets->pdata[i];
+        page_add_heading(page, HEADING_TOPIC, "%s, device %u: %s", backend, i, target->device);
+        Table *table = page_add_titled_table(page, "|");
+        runs_add_field(table, "UUID", or_unknown(target->device_uuid, target_is_gpu(target)));
+        runs_add_field(table, "Driver", or_unknown(target->driver, target_is_gpu(target)));
+        runs_add_field(table, "Library version", or_unknown(target->library_version, TRUE));
+        runs_add_facts(table, target->facts);
     }
 }
 
@@ -54,10 +31,12 @@ static Outcome run(G_GNUC_UNUSED const Invocation *invocation, G_GNUC_UNUSED GEr
 {
     g_autoptr(Facts) host = facts_new();
     host_collect(host);
-    printf("Host: %s\n", g_get_host_name());
-    print_facts(host);
+    Page *page = page_new();
+    page_add_heading(page, HEADING_TOPIC, "Host: %s", g_get_host_name());
+    runs_add_facts(page_add_titled_table(page, "|"), host);
     for (const char *const *backend = shipped_backends(); *backend; backend++)
-        print_backend(*backend);
+        add_backend(page, *backend);
+    printer_show(&printer_text, page, stdout);
     return OUTCOME_DONE;
 }
 

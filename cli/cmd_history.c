@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "cli/routine.h"
-#include "reports/pages/formats.h"
+#include "reports/pages/history.h"
 #include "reports/pages/sections.h"
 
 static JudgingFlags flags;
@@ -17,7 +17,7 @@ static const GOptionEntry options[] = {
     {0},
 };
 
-static gboolean read_options(HistoryOptions *wanted, Format *format, GError **error)
+static gboolean read_options(HistoryOptions *wanted, GError **error)
 {
     const int index =
         order ? text_choose(order, (const char *const[]){"time", "version", NULL}, "an order", error) : 0;
@@ -26,15 +26,15 @@ static gboolean read_options(HistoryOptions *wanted, Format *format, GError **er
                                                 : ORDER_TIME,
                                .words = words};
     return index >= 0 && rule_options_parse(flags.threshold, flags.phases, &wanted->rule, error) &&
-           format_parse(flags.format, FORMAT_JSON, format, error) && (!pdf || report_check(pdf, error));
+           (!pdf || report_check(pdf, error));
 }
 
 static Outcome run(const Invocation *invocation, GError **error)
 {
     static const char *const everything[] = {"all", NULL};
     HistoryOptions wanted;
-    Format format;
-    if (!read_options(&wanted, &format, error))
+    const Printer *printer = printer_choose(flags.format, FOR_PROGRAMS, error);
+    if (!printer || !read_options(&wanted, error))
         return OUTCOME_ERROR;
     g_autoptr(Archive) archive = archive_open(invocation->db_path, ARCHIVE_READ, error);
     const char *const *selectors = invocation->argument_count ? invocation->arguments : everything;
@@ -43,7 +43,7 @@ static Outcome run(const Invocation *invocation, GError **error)
     if (!history)
         return OUTCOME_ERROR;
 
-    history_print(history, format, flags.all, stdout);
+    printer_show(printer, history_page(history, printer->audience, flags.all), stdout);
     return !pdf || history_write_pdf(history, archive, pdf, error) ? OUTCOME_DONE : OUTCOME_ERROR;
 }
 

@@ -11,7 +11,11 @@ static Outcome run_list(const Invocation *invocation, GError **error)
                                      : select_all(archive, error);
     if (picks && picks->len == 0)
         command_warn("%s holds no runs; 'fftlab run' measures one", invocation->db_path);
-    return picks && runs_list(archive, picks, stdout, error) ? OUTCOME_DONE : OUTCOME_ERROR;
+    Page *page = picks ? runs_list(archive, picks, error) : NULL;
+    if (!page)
+        return OUTCOME_ERROR;
+    printer_show(&printer_text, page, stdout);
+    return OUTCOME_DONE;
 }
 
 const Command cmd_list = {

@@ -1,11 +1,10 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "bench/sweep/survey.h"
 #include "bench/sweep/sweep.h"
 #include "bench/worker/shipped.h"
 #include "cli/command.h"
-#include "reports/pages/readings.h"
+#include "reports/pages/runs.h"
 
 static const char *const probe_names[] = {"multiprocessor", "texture", "vector", "sycl", NULL};
 
@@ -34,13 +33,15 @@ static gboolean add_probes(Suite *suite, const char *const *names, GError **erro
 
 static void print_run(const Run *run)
 {
+    Page *page = page_new();
     for (guint i = 0; i < run->targets->len; i++) {
-        const Target *target = g_ptr_array_index(run->targets, i);
-        g_autofree char *title = target_to_text(target);
-        g_autofree char *table = readings_to_text(target);
-        printf("%s\n%s\n", title, table);
+        g_autofree char *title = target_to_text(run->targets->pdata[i]);
+        page_add_heading(page, HEADING_TOPIC, "%s", title);
+        runs_add_readings(page, run->targets->pdata[i]);
     }
-    printf("Run %.8s. For the figures and conclusions: fftlab report %.8s\n", run->uuid, run->uuid);
+    prose_add(page_add_paragraph(page), "Run %.8s. For the figures and conclusions: fftlab report %.8s",
+              run->uuid, run->uuid);
+    printer_show(&printer_text, page, stdout);
 }
 
 static Outcome run(const Invocation *invocation, GError **error)

@@ -1,10 +1,11 @@
 #include <stdio.h>
 
 #include "base/error.h"
-#include "bench/sweep/listing.h"
 #include "bench/sweep/sweep.h"
 #include "cli/command.h"
+#include "cli/dry_run.h"
 #include "db/select.h"
+#include "reports/pages/runs.h"
 
 static SuiteFlags flags;
 static char *label;
@@ -24,10 +25,10 @@ static Outcome measure(Sweep *sweep, Archive *archive, GError **error)
     if (!sweep_measure(sweep, archive, error))
         return OUTCOME_ERROR;
     const GPtrArray *runs = sweep_runs(sweep);
-    for (guint i = 0; i < runs->len; i++) {
-        fputs(i ? "\n" : "", stdout);
-        listing_print_results(g_ptr_array_index(runs, i));
-    }
+    Page *page = page_new();
+    for (guint i = 0; i < runs->len; i++)
+        runs_add_results(page, runs->pdata[i]);
+    printer_show(&printer_text, page, stdout);
     return sweep_has_failure(sweep) ? OUTCOME_FINDING : OUTCOME_DONE;
 }
 
@@ -57,7 +58,7 @@ static Outcome run(const Invocation *invocation, GError **error)
     if (!resume && !suite)
         return OUTCOME_ERROR;
     if (suite && dry_run)
-        return listing_print_plan(suite, error) ? OUTCOME_DONE : OUTCOME_ERROR;
+        return dry_run_print(suite, error) ? OUTCOME_DONE : OUTCOME_ERROR;
 
     g_autoptr(Sweep) sweep =
         resume ? find_rest(invocation, error) : sweep_new(suite, label, invocation->command_line, error);

@@ -1,6 +1,6 @@
 #include "base/error.h"
 #include "cli/routine.h"
-#include "reports/pages/formats.h"
+#include "reports/pages/comparison.h"
 
 static SuiteFlags flags;
 static JudgingFlags judging;
@@ -50,9 +50,8 @@ static Outcome run(const Invocation *invocation, GError **error)
 {
     g_autoptr(Series) series = &series_flags;
     RuleOptions rule;
-    Format format;
-    if (!rule_options_parse(judging.threshold, NULL, &rule, error) ||
-        !format_parse(judging.format, FORMAT_JUNIT, &format, error) ||
+    const Printer *printer = printer_choose(judging.format, FOR_CI, error);
+    if (!printer || !rule_options_parse(judging.threshold, NULL, &rule, error) ||
         !series_begin(series, "selfcheck", error))
         return OUTCOME_ERROR;
     g_autoptr(Suite) suite = suite_load(invocation->arguments, "regression", &flags, error);
@@ -61,10 +60,10 @@ static Outcome run(const Invocation *invocation, GError **error)
     if (!comparison)
         return OUTCOME_ERROR;
 
-    if (format == FORMAT_TEXT)
-        comparison_print_noise(comparison, stdout);
+    if (printer == &printer_text)
+        printer_show(printer, comparison_noise_page(comparison), stdout);
     else
-        comparison_print(comparison, format, FALSE, stdout);
+        printer_show(printer, comparison_page(comparison, printer->audience, FALSE), stdout);
     return comparison_has_alarm(comparison) ? OUTCOME_FINDING : OUTCOME_DONE;
 }
 

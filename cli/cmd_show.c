@@ -39,8 +39,19 @@ static Outcome run_show(const Invocation *invocation, GError **error)
         archive ? select_runs(archive, invocation->argument_count ? invocation->arguments : latest,
                               SELECT_ANY, error)
                 : NULL;
-    const ShowOptions chosen = {phases, facts};
-    return picks && runs_show(archive, picks, &chosen, stdout, error) ? OUTCOME_DONE : OUTCOME_ERROR;
+    if (!picks)
+        return OUTCOME_ERROR;
+
+    /* A page for each run, so that a whole archive takes no more memory than one. */
+    runs_prepare(archive);
+    for (guint i = 0; i < picks->len; i++) {
+        g_autoptr(Page) page = page_new();
+        if (!runs_add_details(page, archive, picks->pdata[i], &(ShowOptions){phases, facts}, error))
+            return OUTCOME_ERROR;
+        fputs(i ? "\n" : "", stdout);
+        printer_show(&printer_text, g_steal_pointer(&page), stdout);
+    }
+    return OUTCOME_DONE;
 }
 
 const Command cmd_show = {

@@ -8,7 +8,7 @@
 /* Three would make the run the replicate, but with too few degrees of freedom to show much. */
 enum { ROUTINE_RUNS = 5 };
 
-/* The options of the commands that judge, for rule_options_parse() and format_parse(). */
+/* The options of the commands that judge, for rule_options_parse() and printer_choose(). */
 typedef struct {
     char *threshold;
     char *phases;

@@ -83,11 +83,3 @@ gboolean target_is_gpu(const Target *target)
 {
     return g_strcmp0(facts_text(target->facts, "device_type"), "gpu") == 0;
 }
-
-char *target_to_text(const Target *target)
-{
-    const char *version = target->library_version;
-    g_autofree char *text = g_strdup_printf("%s%s%s on %s", target->backend, version ? " " : "",
-                                            version ? version : "", target->device);
-    return text_printable(text);
-}

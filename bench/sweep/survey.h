@@ -8,6 +8,3 @@
 GPtrArray *survey_targets(const char *backend, const char *library, Abilities *abilities, GError **error);
 
 gboolean target_is_gpu(const Target *target);
-
-/* "cufft 12.0.0 on NVIDIA H100", safe for a terminal. */
-char *target_to_text(const Target *target);

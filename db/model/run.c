@@ -1,5 +1,6 @@
 #include "db/model/run.h"
 
+#include "base/text.h"
 #include "db/model/record.h"
 
 const char *const status_names[] = {"unsupported", "skipped", "ok",    "failed",
@@ -114,4 +115,12 @@ const char *run_exclusion(const Run *run)
 {
     const Note *note = latest_note(run, NOTE_EXCLUDE, NOTE_INCLUDE);
     return note && note->kind == NOTE_EXCLUDE ? note->text : NULL;
+}
+
+char *target_to_text(const Target *target)
+{
+    const char *version = target->library_version;
+    g_autofree char *text = g_strdup_printf("%s%s%s on %s", target->backend, version ? " " : "",
+                                            version ? version : "", target->device);
+    return text_printable(text);
 }

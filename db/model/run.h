@@ -113,6 +113,9 @@ void reading_free(Reading *reading);
 Target *target_new(const char *backend);
 void target_free(Target *target);
 
+/* "cufft 12.0.0 on NVIDIA H100", safe for a terminal. */
+char *target_to_text(const Target *target);
+
 Note *note_new(const char *time, NoteKind kind, const char *text);
 void note_free(Note *note);
 

@@ -1,5 +1,5 @@
-#include "reports/pages/grid.h"
 #include "reports/pages/runs.h"
+#include "reports/render/functions.h"
 
 /* The tally looks cases up in indexes and walks through none that are ok. An imported run has no finishing
  * time, and is whole all the same. */
@@ -21,7 +21,8 @@ static const char line_query[] =
     "         coalesce(', excluded: ' || clip(excluded, 40), ''), 3) AS remarks "
     "FROM noted_run r, "
     "  (SELECT count(DISTINCT coalesce(device_uuid, device)) AS devices, "
-    "     coalesce(min(CASE WHEN backend != 'fftw' THEN ordinal END), min(ordinal)) AS foremost, "
+    "     coalesce(min(CASE WHEN device_uuid NOT NULL OR driver NOT NULL THEN ordinal END), "
+    "              min(ordinal)) AS foremost, "
     "     coalesce(sum((SELECT max(ordinal) + 1 FROM fft_case WHERE target_id = t.id)), 0) AS cases, "
     "     sum((SELECT count(*) FROM fft_case WHERE target_id = t.id "
     "          AND status IN ('failed', 'timeout', 'crashed', 'wrong'))) AS failed "
@@ -29,17 +30,27 @@ static const char line_query[] =
     "  LEFT JOIN target ON run_id = ?1 AND ordinal = foremost "
     "WHERE r.id = ?1";
 
-gboolean runs_list(Archive *archive, const GPtrArray *picks, FILE *stream, GError **error)
+void runs_prepare(Archive *archive)
 {
-    g_autoptr(GPtrArray) cells = strings_new(NULL);
-    grid_prepare(archive);
+    functions_add_wording(archive_connection(archive));
+}
+
+void runs_add_rows(Table *table, Archive *archive, sqlite3_stmt *rows)
+{
+    while (sql_step(archive, rows))
+        for (int column = 0; column < sqlite3_column_count(rows); column++)
+            table_add(table, cell_text(sql_text(rows, column) ? sql_text(rows, column) : ""));
+}
+
+Page *runs_list(Archive *archive, const GPtrArray *picks, GError **error)
+{
+    g_autoptr(Page) page = page_new();
+    Table *table =
+        page_add_titled_table(page, "run|started (UTC)|label|host|libraries|device|driver|>cases|remarks");
+    runs_prepare(archive);
     const SqlJob job = sql_begin(archive, JOB_READ);
-    for (guint i = 0; i < picks->len; i++) {
-        const Pick *pick = g_ptr_array_index(picks, i);
-        grid_add_rows(archive, sql_query(archive, line_query, "l", pick->run_id), cells);
-    }
-    if (!sql_end(archive, job, error))
-        return FALSE;
-    page_table(&(Page){.stream = stream}, "lllllllrl", cells);
-    return TRUE;
+    for (guint i = 0; i < picks->len; i++)
+        runs_add_rows(table, archive,
+                      sql_query(archive, line_query, "l", ((const Pick *)picks->pdata[i])->run_id));
+    return sql_end(archive, job, error) ? g_steal_pointer(&page) : NULL;
 }

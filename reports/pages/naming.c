@@ -1,22 +1,50 @@
 #include "reports/pages/naming.h"
 
+#include <math.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "db/model/catalog.h"
-#include "reports/pages/page.h"
 
 enum { MOST_CAUSES = 4 };
+
+const char *view_arrow(View view)
+{
+    return view == VIEW_REPORT ? "→" : "->";
+}
+
+Percent percent(double fraction)
+{
+    Percent shown = {"over 10000%"};
+    if (fraction < 100)
+        g_snprintf(shown.text, sizeof shown.text, fraction >= 0.0995 ? "%.0f%%" : "%.2g%%", 100 * fraction);
+    return shown;
+}
+
+char *subject_name(const Subject *subject, View view)
+{
+    GString *name = g_string_new(NULL);
+    gboolean raised = FALSE;
+    for (const char *at = subject->text; *at; at++) {
+        raised = raised && g_ascii_isdigit(*at);
+        if (view == VIEW_REPORT && *at == '^' && g_ascii_isdigit(at[1]))
+            raised = TRUE;
+        else if (raised)
+            g_string_append_unichar(name, g_utf8_get_char(g_utf8_offset_to_pointer("⁰¹²³⁴⁵⁶⁷⁸⁹", *at - '0')));
+        else
+            g_string_append_c(name, *at);
+    }
+    return g_string_free(name, FALSE);
+}
 
 static char *place_title(const Sitting *sitting, gboolean twin)
 {
     const char *card = sitting_card(sitting);
     const gboolean long_uuid = sitting->target->device_uuid && strlen(card) >= 36;
-    g_autoptr(GString) title = g_string_new(NULL);
+    GString *title = g_string_new(NULL);
     g_string_printf(title, "%s on %s", sitting->target->backend, sitting->target->device);
     if (twin && *card)
         g_string_append_printf(title, " (%.*s)", long_uuid ? 12 : 200, card);
-    return text_printable(title->str);
+    return g_string_free(title, FALSE);
 }
 
 char *pair_title(const Pair *pair)
@@ -66,40 +94,54 @@ char *finding_text(const Finding *finding)
     return g_strconcat(then, " before, now ", now, NULL);
 }
 
+char *row_remark(const Row *row, const Comparison *comparison)
+{
+    const Change *change = &row->change;
+    g_autoptr(Prose) parts = prose_new();
+    if (change_is_called(change) && !change_is_confirmed(change))
+        prose_add(parts, "unconfirmed");
+    if (change->verdict == VERDICT_WORSE && !row_is_regression(row, comparison))
+        prose_add(parts, "does not gate");
+    if (!isnan(row->first_ratio))
+        prose_add(parts, "%.3f at first", row->first_ratio);
+    if (row->plan_changed)
+        prose_add(parts, "another plan");
+    return prose_join(parts, ", ", ", ");
+}
+
 char *sitting_when(const Sitting *sitting)
 {
     const Run *run = sitting->run;
-    if (!run->started && run_label(run))
-        return text_printable(run_label(run));
-    g_autofree char *text = run->started
-                                ? g_strdelimit(g_strndup(run->started, strlen("2026-12-25T11:14")), "T", ' ')
-                                : g_strndup(run->uuid, 8);
-    return text_printable(text);
+    if (run->started)
+        return g_strdelimit(g_strndup(run->started, strlen("2026-12-25T11:14")), "T", ' ');
+    return run_label(run) ? g_strdup(run_label(run)) : g_strndup(run->uuid, 8);
 }
 
 char *sitting_version(const Sitting *sitting)
 {
     const char *library = sitting->target->library_version, *driver = sitting->target->driver;
-    g_autofree char *text =
-        !driver ? g_strdup(library ? library : "unknown")
-                : g_strconcat(library ? library : "", library ? ", " : "", "driver ", driver, NULL);
-    return text_printable(text);
+    if (!driver)
+        return g_strdup(library ? library : "unknown");
+    return g_strconcat(library ? library : "", library ? ", " : "", "driver ", driver, NULL);
 }
 
-char *step_cause(const Step *step)
+gboolean step_is_tuning(const Step *step)
 {
-    g_autoptr(GPtrArray) parts = strings_new(NULL);
+    return step->track && step->before->tuned != step->after->tuned;
+}
+
+char *step_cause(const Step *step, View view)
+{
+    if (!step->causes->len)
+        return g_strdup(step_is_tuning(step) ? "tuning" : "unexplained");
+    g_autoptr(Prose) parts = prose_new();
     for (guint i = 0; i < MIN(step->causes->len, MOST_CAUSES); i++) {
         const Difference *cause = step->causes->pdata[i];
-        strings_add(parts, "%s %s -> %s", cause->label, cause->base, cause->new);
+        prose_add(parts, "%s %s %s %s", cause->label, cause->base, view_arrow(view), cause->new);
     }
     if (step->causes->len > MOST_CAUSES)
-        strings_add(parts, "and %u more", step->causes->len - MOST_CAUSES);
-    if (!parts->len)
-        strings_add(parts, "%s",
-                    step->track && step->before->tuned != step->after->tuned ? "tuning" : "unexplained");
-    g_ptr_array_add(parts, NULL);
-    return g_strjoinv("; ", (char **)parts->pdata);
+        prose_add(parts, "and %u more", step->causes->len - MOST_CAUSES);
+    return prose_join(parts, "; ", "; ");
 }
 
 char *step_sequel(const Step *step)
@@ -116,4 +158,26 @@ char *step_sequel(const Step *step)
 const char *step_verdict(const Step *step)
 {
     return step->track ? change_verdict_name(&step->change) : status_names[step->after->status];
+}
+
+Table *view_add_table(Page *page, View view, const char *titles)
+{
+    Table *table = page_add_titled_table(page, titles);
+    for (guint i = 0; view == VIEW_REPORT && i < table->columns->len; i++) {
+        char *title = (char *)table_column(table, i)->title;
+        *title = g_ascii_toupper(*title);
+    }
+    return table;
+}
+
+void view_add_rest(Page *page, View view, Table *table, const char *command, guint count)
+{
+    if (count && view == VIEW_REPORT) {
+        g_autofree char *typed = g_strdup_printf("fftlab %s --all", command);
+        prose_add(table->caption, " ");
+        prose_add_span(table->caption, SPAN_CODE, typed);
+        prose_add(table->caption, " lists %u more.", count);
+    } else if (count) {
+        prose_add(page_add_paragraph(page), "... and %u more; --all lists everything.", count);
+    }
 }

@@ -1,16 +1,44 @@
 /* Words for the values of reports/regress. The caller frees each, unless it is const. */
 #pragma once
 
+#include "reports/print/printer.h"
 #include "reports/regress/compare.h"
 #include "reports/regress/history.h"
+
+/* How much a page for people holds. */
+typedef enum {
+    VIEW_BRIEF,  /* what fits on a screen */
+    VIEW_ALL,    /* --all */
+    VIEW_REPORT, /* brief, with figures, captions and typeset names */
+} View;
+
+const char *view_arrow(View view); /* from an old value to a new one */
+
+/* As page_add_titled_table(). The report gives the titles capitals. */
+Table *view_add_table(Page *page, View view, const char *titles);
+
+/* Says that `count` rows, if any, were left out of the table. */
+void view_add_rest(Page *page, View view, Table *table, const char *command, guint count);
+
+typedef struct {
+    char text[16];
+} Percent;
+
+Percent percent(double fraction); /* "2.4%", "31%" */
+
+/* "c2c 2^20 single out", and in the report 2²⁰. */
+char *subject_name(const Subject *subject, View view);
 
 /* "cufft on NVIDIA H100", with the card or host where it has a twin. */
 char *pair_title(const Pair *pair);
 char *timeline_title(const Timeline *timeline);
 
-char *finding_text(const Finding *finding);    /* "ok before, now wrong: ..." */
-char *sitting_when(const Sitting *sitting);    /* "2026-12-25 11:14", else the run's label or id */
-char *sitting_version(const Sitting *sitting); /* "12.0.0, driver 580.65" */
-char *step_cause(const Step *step);            /* "Driver 550.54 -> 580.65", "unexplained" */
-char *step_sequel(const Step *step);           /* "fixed by Library 12.1.0"; may be empty */
-const char *step_verdict(const Step *step);    /* "slower", or the new status */
+char *row_remark(const Row *row,
+                 const Comparison *comparison); /* "unconfirmed, another plan"; may be empty */
+char *finding_text(const Finding *finding);     /* "ok before, now wrong: ..." */
+char *sitting_when(const Sitting *sitting);     /* "2026-12-25 11:14", else the run's label or id */
+char *sitting_version(const Sitting *sitting);  /* "12.0.0, driver 580.65" */
+gboolean step_is_tuning(const Step *step);      /* only one of its sides has a tuned plan */
+char *step_cause(const Step *step, View view);  /* "Driver 550.54 -> 580.65", "unexplained" */
+char *step_sequel(const Step *step);            /* "fixed: Library 12.1.0"; may be empty */
+const char *step_verdict(const Step *step);     /* "slower", or the new status */

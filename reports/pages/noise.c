@@ -2,9 +2,7 @@
 #include <math.h>
 
 #include "db/model/summary.h"
-#include "reports/pages/formats.h"
-#include "reports/pages/page.h"
-#include "reports/pages/wording.h"
+#include "reports/pages/comparison.h"
 
 enum { MOST_ROWS = 30 };
 
@@ -22,13 +20,13 @@ static int compare_noise(const void *a, const void *b)
     return (x < y) - (x > y);
 }
 
-static void print_pair(Page *page, const Pair *pair, GPtrArray *rows)
+static void add_pair(Page *page, const Pair *pair, GPtrArray *rows)
 {
     g_ptr_array_sort(rows, compare_noise);
     g_autoptr(GArray) noises = g_array_new(FALSE, FALSE, sizeof(double));
     g_autoptr(GArray) reaches = g_array_new(FALSE, FALSE, sizeof(double));
-    g_autoptr(GPtrArray) cells =
-        strings_new((const char *const[]){"case", "time", "noise", "can show", "ratio", "verdict", NULL});
+    Prose *text = page_add_paragraph(page);
+    Table *table = page_add_titled_table(page, "case|>time|>noise|>can show|.ratio|verdict");
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = rows->pdata[i];
         const double noise = noise_of(row);
@@ -36,29 +34,25 @@ static void print_pair(Page *page, const Pair *pair, GPtrArray *rows)
         g_array_append_val(reaches, row->reach);
         if (i >= MOST_ROWS)
             continue;
-        strings_add(cells, "%s", row->change.subject->text);
-        g_ptr_array_add(cells, wording_value(row->change.base_value, row->change.subject->unit));
-        g_ptr_array_add(cells, wording_percent(noise));
-        g_ptr_array_add(cells, wording_percent(row->reach));
-        strings_add(cells, "%.3f", change_ratio(&row->change));
-        strings_add(cells, "%s", change_verdict_name(&row->change));
+        table_add(table, cell_text(row->change.subject->text));
+        table_add(table, cell_quantity(row->change.base_value, row->change.subject->unit));
+        table_add(table, cell_text(percent(noise).text));
+        table_add(table, cell_text(percent(row->reach).text));
+        table_add(table, cell_ratio(change_ratio(&row->change)));
+        table_add(table, cell_text(change_verdict_name(&row->change)));
     }
-
     g_autofree char *title = pair_title(pair);
-    g_autofree char *noise = wording_percent(summary_quantile(noises, 0.5));
-    g_autofree char *reach = wording_percent(summary_quantile(reaches, 0.5));
-    g_autofree char *text = g_strdup_printf(
+    prose_add(
+        text,
         "%s: in a typical case, launches differ by %s (standard deviation), and the least change that %d "
         "launches a side show nine times in ten is %s.%s",
-        title, noise, ((const Row *)rows->pdata[0])->change.new_count, reach,
-        rows->len > MOST_ROWS ? " The noisiest cases:" : "");
-    page_paragraph(page, text);
-    page_table(page, "lrrrrl", cells);
+        title, percent(summary_quantile(noises, 0.5)).text, ((const Row *)rows->pdata[0])->change.new_count,
+        percent(summary_quantile(reaches, 0.5)).text, rows->len > MOST_ROWS ? " The noisiest cases:" : "");
 }
 
-void comparison_print_noise(const Comparison *comparison, FILE *stream)
+Page *comparison_noise_page(const Comparison *comparison)
 {
-    Page page = {.stream = stream};
+    Page *page = page_new();
     for (guint i = 0; i < comparison->pairs->len; i++) {
         g_autoptr(GPtrArray) rows = g_ptr_array_new();
         for (guint j = 0; j < comparison->rows->len; j++) {
@@ -68,15 +62,15 @@ void comparison_print_noise(const Comparison *comparison, FILE *stream)
                 g_ptr_array_add(rows, row);
         }
         if (rows->len)
-            print_pair(&page, comparison->pairs->pdata[i], rows);
+            add_pair(page, comparison->pairs->pdata[i], rows);
     }
 
-    g_autofree char *text =
-        comparison_has_alarm(comparison)
-            ? g_strdup_printf(
+    if (comparison_has_alarm(comparison))
+        prose_add(page_add_paragraph(page),
                   "A change was called although nothing changed; see 'fftlab compare %s %s'. If that "
                   "happens more than once in twenty times, quieten the machine or raise --threshold.",
-                  comparison->base_name, comparison->new_name)
-            : g_strdup("No false alarm: the machine agrees with itself.");
-    page_paragraph(&page, text);
+                  comparison->base_name, comparison->new_name);
+    else
+        prose_add(page_add_paragraph(page), "No false alarm: the machine agrees with itself.");
+    return page;
 }

@@ -1,14 +1,13 @@
 /* What a comparison rests on, how far it could see, and what to run to see further. */
 #include <math.h>
 
-#include "reports/pages/page.h"
-#include "reports/pages/wording.h"
+#include "reports/pages/summary.h"
 
 /* Advice aims to show a change of this many times the least effect, with no more replicates than this. */
 #define GOAL_FACTOR 1.5
 enum { MOST_REPLICATES = 100, MANY_REPLICATES = 20 };
 
-static void note_evidence(GPtrArray *notes, const GPtrArray *rows, const Comparison *comparison)
+static void note_evidence(Block *notes, const GPtrArray *rows, const Comparison *comparison)
 {
     static const char *const sentences[EVIDENCE_COUNT] = {
         [EVIDENCE_SINGLE] =
@@ -28,9 +27,10 @@ static void note_evidence(GPtrArray *notes, const GPtrArray *rows, const Compari
         counts[((const Row *)rows->pdata[i])->change.evidence]++;
     for (Evidence evidence = 0; evidence < EVIDENCE_COUNT; evidence++) {
         if (counts[evidence] && counts[evidence] < rows->len)
-            strings_add(notes, "In %u of %u cases: %s", counts[evidence], rows->len, sentences[evidence]);
+            prose_add(list_add_item(notes), "In %u of %u cases: %s", counts[evidence], rows->len,
+                      sentences[evidence]);
         else if (counts[evidence])
-            strings_add(notes, "%s", sentences[evidence]);
+            prose_add(list_add_item(notes), "%s", sentences[evidence]);
     }
 
     guint rechecked = 0, upheld = 0;
@@ -40,25 +40,25 @@ static void note_evidence(GPtrArray *notes, const GPtrArray *rows, const Compari
         upheld += !isnan(row->first_ratio) && change_is_called(&row->change);
     }
     if (rechecked)
-        strings_add(notes, "%u %s measured again and judged on the fresh runs alone; %u held.", rechecked,
-                    plural(rechecked, "suspect was", "suspects were"), upheld);
+        prose_add(list_add_item(notes), "%u %s measured again and judged on the fresh runs alone; %u held.",
+                  COUNTED(rechecked, "suspect was", "suspects were"), upheld);
 }
 
-static void note_pairs(GPtrArray *notes, const Comparison *comparison)
+static void note_pairs(Block *notes, const Comparison *comparison)
 {
     for (guint i = 0; i < comparison->pairs->len; i++) {
         const Pair *pair = comparison->pairs->pdata[i];
         g_autofree char *title = pair_title(pair);
         if (pair->other_card)
-            strings_add(
-                notes,
+            prose_add(
+                list_add_item(notes),
                 "For %s the card or the host differs between the sides. Two of one model differ by up to "
                 "%.0f%%, so that much is added to the least effect.",
                 title, 100 * tier_rules[TIER_STEADY].allowance);
     }
     if (comparison->added)
-        strings_add(notes, "%u %s only on the new side.", comparison->added,
-                    plural(comparison->added, "case or reading is", "cases or readings are"));
+        prose_add(list_add_item(notes), "%u %s only on the new side.",
+                  COUNTED(comparison->added, "case or reading is", "cases or readings are"));
 }
 
 static int compare_reaches(const void *a, const void *b)
@@ -68,21 +68,21 @@ static int compare_reaches(const void *a, const void *b)
 }
 
 /* `rows` are in the order of their reach. */
-static void note_reach(GPtrArray *notes, const GPtrArray *rows)
+static void note_reach(Block *notes, const GPtrArray *rows)
 {
-    g_autofree char *usual = wording_percent(((const Row *)rows->pdata[rows->len / 2])->reach);
-    g_autofree char *worst = wording_percent(((const Row *)rows->pdata[rows->len - 1])->reach);
+    const Percent usual = percent(((const Row *)rows->pdata[rows->len / 2])->reach);
+    const Percent worst = percent(((const Row *)rows->pdata[rows->len - 1])->reach);
     if (rows->len == 1)
-        strings_add(notes, "These data would have shown a slowdown of %s, nine times in ten.", usual);
+        prose_add(list_add_item(notes), "These data would have shown a slowdown of %s, nine times in ten.",
+                  usual.text);
     else
-        strings_add(
-            notes,
-            "These data would have shown a slowdown of %s in a typical case and of %s in the noisiest, "
-            "nine times in ten.",
-            usual, worst);
+        prose_add(list_add_item(notes),
+                  "These data would have shown a slowdown of %s in a typical case and of %s in the noisiest, "
+                  "nine times in ten.",
+                  usual.text, worst.text);
 }
 
-static void note_remedy(GPtrArray *notes, const Row *row, const Comparison *comparison)
+static void note_remedy(Block *notes, const Row *row, const Comparison *comparison)
 {
     const Change *change = &row->change;
     const char *unit = change->by_run ? "runs" : "launches";
@@ -94,13 +94,13 @@ static void note_remedy(GPtrArray *notes, const Row *row, const Comparison *comp
         enough++;
 
     const int advised = enough <= MOST_REPLICATES ? enough : MAX(MANY_REPLICATES, 2 * have);
-    g_autofree char *shown = wording_percent(row_reach_with(row, comparison, advised));
-    strings_add(notes, "%d %s a side (%s %d) would show %s in a typical inconclusive case.%s", advised, unit,
-                flag, advised, shown,
-                enough <= MOST_REPLICATES ? "" : " To see much less, the machine must be quieter.");
+    const Percent shown = percent(row_reach_with(row, comparison, advised));
+    prose_add(list_add_item(notes), "%d %s a side (%s %d) would show %s in a typical inconclusive case.%s",
+              advised, unit, flag, advised, shown.text,
+              enough <= MOST_REPLICATES ? "" : " To see much less, the machine must be quieter.");
 }
 
-GPtrArray *wording_notes(const Comparison *comparison)
+void summary_add_notes(Block *notes, const Comparison *comparison)
 {
     g_autoptr(GPtrArray) principal = g_ptr_array_new();
     g_autoptr(GPtrArray) tested = g_ptr_array_new();
@@ -118,12 +118,10 @@ GPtrArray *wording_notes(const Comparison *comparison)
     g_ptr_array_sort(tested, compare_reaches);
     g_ptr_array_sort(open, compare_reaches);
 
-    GPtrArray *notes = strings_new(NULL);
     note_evidence(notes, principal, comparison);
     note_pairs(notes, comparison);
     if (tested->len)
         note_reach(notes, tested);
     if (open->len)
         note_remedy(notes, open->pdata[open->len / 2], comparison);
-    return notes;
 }

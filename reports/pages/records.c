@@ -1,101 +1,103 @@
 #include "reports/pages/records.h"
 
 #include <math.h>
-#include <string.h>
 
-#include "base/delimited.h"
-#include "reports/pages/wording.h"
+#include "db/model/codec.h"
+#include "reports/pages/summary.h"
+#include "reports/print/junit.h"
 
-enum { DIGITS = 7 }; /* of a number in JSON */
+#define CHANGE_COLUMNS "evidence phase ratio low high verdict"
+#define CHANGE_DETAILS "confirmed base new unit replicate base_replicates new_replicates p_value least_effect"
 
-static const char *const case_columns[] = {"device", "device_uuid", "backend",   "kind",    "shape",
-                                           "batch",  "precision",   "placement", "threads", "planner",
-                                           "signal", "method",      "reading",   NULL};
-
-void record_set_text(json_t *record, const char *key, const char *text)
+static void add_columns(Table *records, const char *names, gboolean json_only)
 {
-    json_t *value = json_string(text);
-    json_object_set_new_nocheck(record, key, value ? value : json_null());
+    g_auto(GStrv) keys = g_strsplit(names, " ", -1);
+    for (char **key = keys; *key; key++)
+        table_add_column(records, (Column){*key, .json_only = json_only});
 }
 
-void record_set_number(json_t *record, const char *key, double number)
+Table *records_new(Page *page, const char *name, const char *columns, const char *details)
 {
-    json_object_set_new_nocheck(record, key, isfinite(number) ? json_real(number) : json_null());
+    Table *records = page_add_table(page, NULL);
+    records->name = name;
+    add_columns(records,
+                "device device_uuid backend kind shape batch precision placement threads planner signal "
+                "method reading",
+                FALSE);
+    add_columns(records, columns, FALSE);
+    for (EACH_CASE_FIELD(field))
+        if (case_field_is_added(field))
+            add_columns(records, field->name, FALSE);
+    add_columns(records, details, TRUE);
+    return records;
 }
 
-static void set_count(json_t *record, const char *key, uint64_t count)
+static Cell cell_count(uint64_t count)
 {
-    json_object_set_new_nocheck(record, key, count ? json_integer((json_int_t)count) : json_null());
+    return count ? cell_integer((int64_t)count) : cell_text(NULL);
 }
 
-json_t *record_new(const Sitting *sitting, const Subject *subject)
+void records_add(Table *records, const Sitting *sitting, const Subject *subject)
 {
-    json_t *record = json_object();
-    record_set_text(record, "device", sitting->target->device);
-    record_set_text(record, "device_uuid", sitting->target->device_uuid);
-    record_set_text(record, "backend", sitting->target->backend);
+    table_add_row(records);
+    table_set(records, "device", cell_text(sitting->target->device));
+    table_set(records, "device_uuid", cell_text(sitting->target->device_uuid));
+    table_set(records, "backend", cell_text(sitting->target->backend));
     if (subject->probe) {
-        record_set_text(record, "reading", subject->text);
-        return record;
+        table_set(records, "reading", cell_text(subject->text));
+        return;
     }
-    const CaseSpec *spec = &subject->spec;
-    g_autofree char *shape = shape_to_text(&spec->problem.shape);
-    record_set_text(record, "kind", kind_names[spec->problem.kind]);
-    record_set_text(record, "shape", shape);
-    set_count(record, "batch", spec->problem.batch);
-    record_set_text(record, "precision", precision_names[spec->problem.precision]);
-    record_set_text(record, "placement", placement_names[spec->problem.placement]);
-    set_count(record, "threads", (uint64_t)spec->threads);
-    record_set_text(record, "planner", spec->planner == PLANNER_NONE ? NULL : planner_names[spec->planner]);
-    record_set_text(record, "signal", spec->signal == SIGNAL_UNKNOWN ? NULL : signal_names[spec->signal]);
-    record_set_text(record, "method", method_names[spec->method]);
-    return record;
-}
-
-void record_set_change(json_t *record, const Change *change)
-{
-    record_set_text(record, "phase", rule_phase_name(change->phase));
-    record_set_number(record, "ratio", change_ratio(change));
-    record_set_number(record, "low", change->low);
-    record_set_number(record, "high", change->high);
-    record_set_text(record, "verdict", change_verdict_name(change));
-    record_set_text(record, "evidence", evidence_names[change->evidence]);
-    json_object_set_new_nocheck(record, "confirmed", json_boolean(change_is_confirmed(change)));
-    record_set_number(record, "base", change->base_value);
-    record_set_number(record, "new", change->new_value);
-    record_set_text(record, "unit", change->subject->unit);
-    record_set_text(record, "replicate", change->by_run ? "run" : "launch");
-    set_count(record, "base_replicates", (uint64_t)change->base_count);
-    set_count(record, "new_replicates", (uint64_t)change->new_count);
-    record_set_number(record, "p_value", isnan(change->low) ? NAN : change->p_value);
-    record_set_number(record, "least_effect", change->least);
-}
-
-void record_print_csv(json_t *record, const char *const *columns, FILE *stream)
-{
-    g_autoptr(GString) line = g_string_new(NULL);
-    const char *const *const lists[] = {case_columns, columns};
-    for (size_t list = 0; list < G_N_ELEMENTS(lists); list++) {
-        for (const char *const *column = lists[list]; *column; column++) {
-            json_t *value = json_object_get(record, *column);
-            if (!record || json_is_string(value))
-                delimited_append(line, record ? json_string_value(value) : *column);
-            else if (json_is_number(value))
-                g_string_append_printf(line, json_is_real(value) ? "%.6g" : "%.0f", json_number_value(value));
-            g_string_append_c(line, ',');
-        }
+    for (EACH_CASE_FIELD(field)) {
+        const gboolean count = field->type == TYPE_COUNT;
+        g_autofree char *text = count ? NULL : case_field_text(field, &subject->spec);
+        table_set(records, field->name,
+                  count ? cell_count(case_field_number(field, &subject->spec)) : cell_text(text));
     }
-    line->str[line->len - 1] = '\n';
-    fputs(line->str, stream);
 }
 
-void records_print_json(json_t *document, FILE *stream)
+static void set_change(Table *records, const Change *change)
 {
-    g_autofree char *text = json_dumps(document, JSON_INDENT(1) | JSON_REAL_PRECISION(DIGITS));
-    fprintf(stream, "%s\n", text);
+    table_set(records, "evidence", cell_text(evidence_names[change->evidence]));
+    table_set(records, "phase", cell_text(rule_phase_name(change->phase)));
+    table_set(records, "ratio", cell_ratio(change_ratio(change)));
+    table_set(records, "low", cell_ratio(change->low));
+    table_set(records, "high", cell_ratio(change->high));
+    table_set(records, "verdict", cell_text(change_verdict_name(change)));
+    table_set(records, "confirmed", cell_flag(change_is_confirmed(change)));
+    table_set(records, "base", cell_quantity(change->base_value, NULL));
+    table_set(records, "new", cell_quantity(change->new_value, NULL));
+    table_set(records, "unit", cell_text(change->subject->unit));
+    table_set(records, "replicate", cell_text(change->by_run ? "run" : "launch"));
+    table_set(records, "base_replicates", cell_count((uint64_t)change->base_count));
+    table_set(records, "new_replicates", cell_count((uint64_t)change->new_count));
+    table_set(records, "p_value", cell_quantity(isnan(change->low) ? NAN : change->p_value, NULL));
+    table_set(records, "least_effect", cell_quantity(change->least, NULL));
 }
 
-json_t *differences_to_json(const GPtrArray *differences)
+static void add_row(Table *records, const Row *row, const Comparison *comparison)
+{
+    records_add(records, pair_sitting(row->pair), row->change.subject);
+    set_change(records, &row->change);
+    table_set(records, "detectable", cell_quantity(row->reach, NULL));
+    table_set(records, "first_ratio", cell_ratio(row->first_ratio));
+    table_set(records, "regression", cell_flag(row_is_regression(row, comparison)));
+}
+
+static void add_finding(Table *records, const Finding *finding)
+{
+    g_autofree char *message = finding_text(finding);
+    records_add(records, pair_sitting(finding->pair), finding->subject);
+    table_set(records, "phase",
+              cell_text(finding->kind == FINDING_ACCURACY    ? "relative_error"
+                        : finding->kind == FINDING_WORKSPACE ? "workspace"
+                                                             : "status"));
+    table_set(records, "ratio", cell_ratio(finding->ratio));
+    table_set(records, "verdict", cell_text(finding_names[finding->kind]));
+    table_set(records, "message", cell_text(message));
+    table_set(records, "regression", cell_flag(finding->kind == FINDING_BROKEN));
+}
+
+static json_t *list_differences(const GPtrArray *differences)
 {
     json_t *list = json_array();
     for (guint i = 0; i < differences->len; i++) {
@@ -104,43 +106,6 @@ json_t *differences_to_json(const GPtrArray *differences)
                                               difference->base, "new", difference->new));
     }
     return list;
-}
-
-static json_t *record_row(const Row *row, const Comparison *comparison)
-{
-    json_t *record = record_new(pair_sitting(row->pair), row->change.subject);
-    record_set_change(record, &row->change);
-    record_set_number(record, "detectable", row->reach);
-    record_set_number(record, "first_ratio", row->first_ratio);
-    json_object_set_new_nocheck(record, "regression", json_boolean(row_is_regression(row, comparison)));
-    return record;
-}
-
-static json_t *record_finding(const Finding *finding)
-{
-    json_t *record = record_new(pair_sitting(finding->pair), finding->subject);
-    record_set_text(record, "phase",
-                    finding->kind == FINDING_ACCURACY    ? "relative_error"
-                    : finding->kind == FINDING_WORKSPACE ? "workspace"
-                                                         : "status");
-    record_set_number(record, "ratio", finding->ratio);
-    record_set_text(record, "verdict", finding_names[finding->kind]);
-    g_autofree char *text = finding_text(finding);
-    record_set_text(record, "message", text);
-    json_object_set_new_nocheck(record, "regression", json_boolean(finding->kind == FINDING_BROKEN));
-    return record;
-}
-
-void comparison_print_csv(const Comparison *comparison, FILE *stream)
-{
-    static const char *const columns[] = {"evidence", "phase", "ratio", "low", "high", "verdict", NULL};
-    const GPtrArray *rows = comparison->rows, *findings = comparison->findings;
-    record_print_csv(NULL, columns, stream);
-    for (guint i = 0; i < rows->len + findings->len; i++) {
-        g_autoptr(json_t) record = i < rows->len ? record_row(rows->pdata[i], comparison)
-                                                 : record_finding(findings->pdata[i - rows->len]);
-        record_print_csv(record, columns, stream);
-    }
 }
 
 static json_t *list_runs(const GPtrArray *sittings)
@@ -157,38 +122,123 @@ static json_t *list_pairs(const Comparison *comparison)
     for (guint i = 0; i < comparison->pairs->len; i++) {
         const Pair *pair = comparison->pairs->pdata[i];
         g_autofree char *title = pair_title(pair);
-        json_array_append_new(list, json_pack("{ss so so so sb sb so si}", "title", title, "base_runs",
-                                              list_runs(pair->base), "new_runs", list_runs(pair->new),
-                                              "recheck_runs", list_runs(pair->rechecks), "interleaved",
-                                              pair->interleaved, "other_card", pair->other_card,
-                                              "differences", differences_to_json(pair->differences),
-                                              "plans_changed", (int)pair->plans_changed));
+        json_array_append_new(
+            list, json_pack("{ss so so so sb sb so si}", "title", title, "base_runs", list_runs(pair->base),
+                            "new_runs", list_runs(pair->new), "recheck_runs", list_runs(pair->rechecks),
+                            "interleaved", pair->interleaved, "other_card", pair->other_card, "differences",
+                            list_differences(pair->differences), "plans_changed", (int)pair->plans_changed));
     }
     return list;
 }
 
-void comparison_print_json(const Comparison *comparison, FILE *stream)
+static json_t *list_notes(const Comparison *comparison)
 {
-    json_t *findings = json_array(), *notes = json_array();
-    for (guint i = 0; i < comparison->findings->len; i++)
-        json_array_append_new(findings, record_finding(comparison->findings->pdata[i]));
-    g_autoptr(GPtrArray) sentences = wording_notes(comparison);
-    for (guint i = 0; i < sentences->len; i++)
-        json_array_append_new(notes, json_string(sentences->pdata[i]));
-    g_autofree char *counts = wording_counts(comparison);
-    g_autoptr(json_t) document =
-        json_pack("{ss ss sf sb ss ss so so so}", "base", comparison->base_name, "new", comparison->new_name,
-                  "threshold", comparison->options.threshold, "regression",
-                  comparison_has_regression(comparison), "outcome", wording_outcome(comparison), "summary",
-                  counts, "notes", notes, "pairs", list_pairs(comparison), "findings", findings);
-
-    /* The results follow a line at a time: tens of thousands of them in one tree would double the time. */
-    g_autofree char *head = json_dumps(document, JSON_INDENT(1) | JSON_REAL_PRECISION(DIGITS));
-    fprintf(stream, "%.*s,\n \"results\": [", (int)(strlen(head) - strlen("\n}")), head);
-    for (guint i = 0; i < comparison->rows->len; i++) {
-        g_autoptr(json_t) record = record_row(comparison->rows->pdata[i], comparison);
-        g_autofree char *line = json_dumps(record, JSON_REAL_PRECISION(DIGITS));
-        fprintf(stream, "%s\n  %s", i ? "," : "", line);
+    g_autoptr(Page) page = page_new();
+    Block *notes = page_add_list(page, NULL);
+    summary_add_notes(notes, comparison);
+    json_t *list = json_array();
+    for (guint i = 0; i < notes->items->len; i++) {
+        g_autofree char *note = prose_to_text(notes->items->pdata[i]);
+        json_array_append_new(list, json_string(note));
     }
-    fputs("\n ]\n}\n", stream);
+    return list;
+}
+
+Page *records_of_comparison(const Comparison *comparison)
+{
+    Page *page = page_new();
+    g_autofree char *counts = summary_counts(comparison);
+    page->members =
+        json_pack("{ss ss sf sb ss ss so so}", "base", comparison->base_name, "new", comparison->new_name,
+                  "threshold", comparison->options.threshold, "regression",
+                  comparison_has_regression(comparison), "outcome", summary_headline(comparison).text,
+                  "summary", counts, "notes", list_notes(comparison), "pairs", list_pairs(comparison));
+    Table *results =
+        records_new(page, "results", CHANGE_COLUMNS, CHANGE_DETAILS " detectable first_ratio regression");
+    for (guint i = 0; i < comparison->rows->len; i++)
+        add_row(results, comparison->rows->pdata[i], comparison);
+    Table *findings = records_new(page, "findings", CHANGE_COLUMNS, "message regression");
+    for (guint i = 0; i < comparison->findings->len; i++)
+        add_finding(findings, comparison->findings->pdata[i]);
+    return page;
+}
+
+static void add_step(Table *records, const Step *step)
+{
+    const Sitting *sitting = step->after->sitting;
+    g_autofree char *cause = step_cause(step, VIEW_BRIEF);
+    g_autoptr(json_t) list = list_differences(step->causes);
+    g_autofree char *differences = json_dumps(list, 0);
+    records_add(records, sitting, step->change.subject);
+    table_set(records, "run", cell_text(sitting->run->uuid));
+    table_set(records, "label", cell_text(run_label(sitting->run)));
+    table_set(records, "started", cell_text(sitting->run->started));
+    table_set(records, "driver", cell_text(sitting->target->driver));
+    table_set(records, "library_version", cell_text(sitting->target->library_version));
+    table_set(records, "cause", cell_text(cause));
+    table_set(records, "fixed_in_run",
+              cell_text(step->undone_by ? step->undone_by->after->sitting->run->uuid : NULL));
+    table_set(records, "phase", cell_text("status"));
+    table_set(records, "verdict", cell_text(step_verdict(step)));
+    table_set(records, "differences", (Cell){CELL_JSON, .text = differences});
+    if (step->track)
+        set_change(records, &step->change);
+}
+
+Page *records_of_history(const History *history)
+{
+    Page *page = page_new();
+    page->members = json_pack("{sf}", "threshold", history->options.threshold);
+    Table *records = records_new(
+        page, "steps", "run label started driver library_version cause fixed_in_run " CHANGE_COLUMNS,
+        CHANGE_DETAILS " differences");
+    for (guint i = 0; i < history->timelines->len; i++) {
+        const Timeline *timeline = history->timelines->pdata[i];
+        for (guint j = 0; j < timeline->steps->len; j++)
+            add_step(records, timeline->steps->pdata[j]);
+    }
+    return page;
+}
+
+static void add_test(Table *tests, const Pair *pair, const Subject *subject, const char *aspect,
+                     TestResult result, const char *message)
+{
+    g_autofree char *title = pair_title(pair);
+    g_autofree char *name = g_strconcat(subject->text, ": ", aspect, NULL);
+    tests_add(tests, title, name, result, message);
+}
+
+static void add_row_test(Table *tests, const Row *row, const Comparison *comparison)
+{
+    const Change *change = &row->change;
+    g_autofree char *interval = cell_to_text(cell_interval(change->low, change->high));
+    g_autofree char *remark = row_remark(row, comparison);
+    g_autofree char *message =
+        g_strdup_printf("%s: ratio %.3f%s%s%s%s", change_verdict_name(change), change_ratio(change),
+                        *interval ? ", interval " : "", interval, *remark ? ", " : "", remark);
+    const TestResult result = row_is_regression(row, comparison)        ? TEST_FAILED
+                              : change->verdict == VERDICT_INCONCLUSIVE ? TEST_SKIPPED
+                                                                        : TEST_PASSED;
+    add_test(tests, row->pair, change->subject, rule_phase_name(change->phase), result, message);
+}
+
+Page *records_of_tests(const Comparison *comparison)
+{
+    Page *page = page_new();
+    Table *tests = page_add_tests(page);
+    prose_add(tests->caption, "fftlab: %s against %s", comparison->new_name, comparison->base_name);
+    for (guint i = 0; i < comparison->findings->len; i++) {
+        const Finding *finding = comparison->findings->pdata[i];
+        const TestResult result = finding->kind == FINDING_BROKEN  ? TEST_FAILED
+                                  : finding->kind == FINDING_FIXED ? TEST_PASSED
+                                                                   : TEST_SKIPPED;
+        g_autofree char *message = finding_text(finding);
+        add_test(tests, finding->pair, finding->subject, finding_names[finding->kind], result, message);
+    }
+    for (guint i = 0; i < comparison->rows->len; i++) {
+        const Row *row = comparison->rows->pdata[i];
+        if (change_gates(&row->change, &comparison->options) || change_is_called(&row->change))
+            add_row_test(tests, row, comparison);
+    }
+    return page;
 }

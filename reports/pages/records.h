@@ -1,25 +1,17 @@
-/* Results as flat records, from which both CSV and JSON are written. A null is an empty field. */
+/* The pages for programs and for CI. */
 #pragma once
 
-#include <stdio.h>
+#include "reports/pages/naming.h"
 
-#include "db/model/codec.h"
-#include "reports/regress/compare.h"
+Page *records_of_comparison(const Comparison *comparison);
+Page *records_of_history(const History *history);
 
-/* A record that starts with the columns of a case or a reading. */
-json_t *record_new(const Sitting *sitting, const Subject *subject);
+/* A test for each figure that gates. A regression fails, and what stayed open is skipped. */
+Page *records_of_tests(const Comparison *comparison);
 
-void record_set_text(json_t *record, const char *key, const char *text); /* null for NULL */
-void record_set_number(json_t *record, const char *key, double number);  /* null unless it is finite */
+/* A table of records under the JSON key `name`. Its columns are those of a case, then `columns`, and then,
+ * for JSON alone, `details`. Both are names between spaces. */
+Table *records_new(Page *page, const char *name, const char *columns, const char *details);
 
-/* Sets phase, ratio, low, high and verdict, and what stands behind them. */
-void record_set_change(json_t *record, const Change *change);
-
-/* Writes the columns of the case, and then the NULL-terminated `columns`. A NULL record is the header. */
-void record_print_csv(json_t *record, const char *const *columns, FILE *stream);
-void records_print_json(json_t *document, FILE *stream);
-
-json_t *differences_to_json(const GPtrArray *differences);
-
-void comparison_print_csv(const Comparison *comparison, FILE *stream);
-void comparison_print_json(const Comparison *comparison, FILE *stream);
+/* Starts a record, for table_set(), with the columns of a case or a reading. */
+void records_add(Table *records, const Sitting *sitting, const Subject *subject);

@@ -1,19 +1,35 @@
-/* The archive's runs as text for a terminal. */
+/* The pages of runs as they were measured. */
 #pragma once
 
-#include <stdio.h>
-
 #include "db/select.h"
+#include "db/sql.h"
+#include "reports/print/printer.h"
 
-/* A line for each pick. */
-gboolean runs_list(Archive *archive, const GPtrArray *picks, FILE *stream, GError **error);
+/* A row for each pick. */
+Page *runs_list(Archive *archive, const GPtrArray *picks, GError **error);
 
 typedef struct {
-    const char
-        *phases; /* "all", names between commas such as ",plan,execute,", or NULL for each case's main one */
+    /* "all", names between commas such as ",plan,execute,", or NULL for each case's main one. */
+    const char *phases;
     gboolean facts; /* all that was recorded of the machine, and the suite's text */
 } ShowOptions;
 
-/* For each pick: where and when it ran, its notes, and a table for each device. */
-gboolean runs_show(Archive *archive, const GPtrArray *picks, const ShowOptions *options, FILE *stream,
-                   GError **error);
+/* Where and when the pick ran, its notes, and tables for each device. It needs runs_prepare(). */
+gboolean runs_add_details(Page *page, Archive *archive, const Pick *pick, const ShowOptions *options,
+                          GError **error);
+
+/* What `fftlab run` ends with: a row for each case, or in a long run only for those that are not ok. */
+void runs_add_results(Page *page, const Run *run);
+
+/* A row for each quantity: its median over the launches and their range, or why it has no value. One launch
+ * that is not ok takes the value away. */
+void runs_add_readings(Page *page, const Target *target);
+
+/* These fill a table of two columns without titles. A NULL value adds nothing. */
+void runs_add_field(Table *table, const char *label, const char *value);
+void runs_add_facts(Table *table, const Facts *facts);
+
+/* Appends the rows of a query, as text. It may call the SQL functions of the report once runs_prepare() has
+ * added them, so that figures read the same in both. A fault is left in the archive. */
+void runs_prepare(Archive *archive);
+void runs_add_rows(Table *table, Archive *archive, sqlite3_stmt *rows);

@@ -5,37 +5,27 @@
 
 #include "base/error.h"
 #include "db/sql.h"
-#include "reports/pages/wording.h"
+#include "reports/pages/comparison.h"
+#include "reports/pages/summary.h"
+
+static char *wording_side(const GPtrArray *sittings)
+{
+    g_autoptr(Prose) text = prose_new();
+    describe_side(text, "", sittings);
+    return prose_to_text(text);
+}
 
 /* More lines than the palette has colours cannot be told apart. */
 enum { MOST_TRACKS_DRAWN = 6, MOST_RUNS_BESIDE_A_COMPARISON = 200 };
-
-/* Appends a power's exponent as superscript digits. */
-static gboolean raise_exponent(const GMatchInfo *match, GString *out, void *data G_GNUC_UNUSED)
-{
-    g_autofree char *power = g_match_info_fetch(match, 0);
-    for (const char *digit = power + 1; *digit; digit++)
-        g_string_append_unichar(out, g_utf8_get_char(g_utf8_offset_to_pointer("⁰¹²³⁴⁵⁶⁷⁸⁹", *digit - '0')));
-    return FALSE;
-}
-
-/* The subject's text with 2²⁰ for 2^20, as in the rest of the report. */
-static char *typeset(const Subject *subject)
-{
-    if (!strchr(subject->text, '^'))
-        return g_strdup(subject->text);
-    g_autoptr(GRegex) exponent = g_regex_new("\\^[0-9]+", 0, 0, NULL);
-    return g_regex_replace_eval(exponent, subject->text, -1, 0, 0, raise_exponent, NULL, NULL);
-}
 
 static void store_row(Archive *tables, const Comparison *comparison, int pair, const Row *row, int rank)
 {
     const Change *change = &row->change;
     const Subject *subject = change->subject;
-    g_autofree char *base = wording_value(change->base_value, subject->unit);
-    g_autofree char *new = wording_value(change->new_value, subject->unit);
-    g_autofree char *name = typeset(subject);
-    g_autofree char *remark = wording_remark(row, comparison);
+    g_autofree char *base = cell_to_text(cell_quantity(change->base_value, subject->unit));
+    g_autofree char *new = cell_to_text(cell_quantity(change->new_value, subject->unit));
+    g_autofree char *name = subject_name(subject, VIEW_REPORT);
+    g_autofree char *remark = row_remark(row, comparison);
     sql_change(
         tables, "INSERT INTO compared_row VALUES (?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         "iiiittdttddddtt", pair, rank, row_is_principal(row, comparison), row_is_regression(row, comparison),
@@ -59,7 +49,7 @@ static void store_pair(Archive *tables, const Comparison *comparison, int id, GH
     }
     for (guint i = 0; i < comparison->findings->len; i++) {
         const Finding *finding = comparison->findings->pdata[i];
-        g_autofree char *name = typeset(finding->subject);
+        g_autofree char *name = subject_name(finding->subject, VIEW_REPORT);
         g_autofree char *text = finding_text(finding);
         if (finding->pair == pair)
             sql_change(tables, "INSERT INTO compared_finding VALUES (?, ?, ?, ?)", "ittt", id,
@@ -76,15 +66,19 @@ static void store_pair(Archive *tables, const Comparison *comparison, int id, GH
 gboolean sections_add_comparison(Report *report, const Comparison *comparison, GError **error)
 {
     Archive *tables = report_archive(report);
-    g_autofree char *counts = wording_counts(comparison);
+    g_autofree char *counts = summary_counts(comparison);
     sql_change(tables, "INSERT INTO compared VALUES (?, ?, ?, ?, ?, ?)", "ttittd", comparison->base_name,
-               comparison->new_name, comparison_has_regression(comparison), wording_outcome(comparison),
+               comparison->new_name, comparison_has_regression(comparison), summary_headline(comparison).text,
                counts, 100 * comparison->options.threshold);
-    g_autoptr(GPtrArray) notes = wording_notes(comparison);
-    for (guint i = 0; i < notes->len; i++)
-        sql_change(tables, "INSERT INTO compared_note VALUES (?)", "t", notes->pdata[i]);
+    g_autoptr(Page) page = page_new();
+    Block *notes = page_add_list(page, NULL);
+    summary_add_notes(notes, comparison);
+    for (guint i = 0; i < notes->items->len; i++) {
+        g_autofree char *note = prose_to_text(notes->items->pdata[i]);
+        sql_change(tables, "INSERT INTO compared_note VALUES (?)", "t", note);
+    }
 
-    g_autoptr(GPtrArray) ranking = comparison_ranking(comparison);
+    g_autoptr(GPtrArray) ranking = rank_rows(comparison);
     g_autoptr(GHashTable) ranks = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < ranking->len; i++)
         g_hash_table_insert(ranks, ranking->pdata[i], GUINT_TO_POINTER(i + 1));
@@ -108,7 +102,7 @@ static double interest(const Timeline *timeline, const Track *track)
 
 static void store_track(Archive *tables, const Timeline *timeline, int id, const Track *track, int style)
 {
-    g_autofree char *name = typeset(track->subject);
+    g_autofree char *name = subject_name(track->subject, VIEW_REPORT);
     sql_change(tables, "INSERT INTO history_track VALUES (?, ?, ?, ?)", "iitt", id, style, name,
                rule_phase_name(track->phase));
     for (guint i = 0; i < track->observations->len; i++) {
@@ -139,8 +133,8 @@ static void store_tracks(Archive *tables, const Timeline *timeline, int id)
 static void store_step(Archive *tables, const Timeline *timeline, int id, const Step *step)
 {
     const Change *change = &step->change;
-    g_autofree char *name = typeset(change->subject);
-    g_autofree char *cause = step_cause(step);
+    g_autofree char *name = subject_name(change->subject, VIEW_REPORT);
+    g_autofree char *cause = step_cause(step, VIEW_REPORT);
     g_autofree char *sequel = step_sequel(step);
     sql_change(tables, "INSERT INTO history_step VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", "iittdtiiitt", id,
                (int)timeline_index(timeline, step->after->sitting) + 1, name,

@@ -1,10 +1,7 @@
 #include <string.h>
 
-#include "base/text.h"
 #include "db/model/catalog.h"
 #include "db/notes.h"
-#include "reports/pages/grid.h"
-#include "reports/pages/readings.h"
 #include "reports/pages/runs.h"
 
 static const char heading_query[] =
@@ -42,119 +39,94 @@ static const char cases_query[] =
     "WHERE c.target_id = ?1 AND (phase IS NOT NULL OR status IS NOT 'ok' OR ?2 IS NULL) "
     "ORDER BY c.ordinal, instr(?3, ',' || phase || ',')";
 
-static void print_field(FILE *stream, const char *name, const char *value)
+void runs_add_field(Table *table, const char *label, const char *value)
 {
     if (!value)
         return;
-    g_autofree char *shown_name = text_printable(name);
-    g_autofree char *shown = text_printable(value);
-    fprintf(stream, "  %-24s %s\n", shown_name, shown);
+    table_add(table, cell_text(label));
+    table_add(table, cell_text(value));
 }
 
-static void print_time(FILE *stream, const char *name, const char *time)
-{
-    g_autofree char *shown = time ? g_strdup_printf("%.10s %.8s UTC", time, time + strnlen(time, 11)) : NULL;
-    print_field(stream, name, shown);
-}
-
-static void print_facts(FILE *stream, const Facts *facts)
+void runs_add_facts(Table *table, const Facts *facts)
 {
     for (const CatalogEntry *entry = catalog; entry->name; entry++) {
-        g_autofree char *value = catalog_format(facts_find(facts, entry->name));
-        print_field(stream, entry->label, value);
+        const gboolean per_sm = entry->topic == TOPIC_SM && !g_str_equal(entry->name, "warp_size");
+        const Fact *fact = facts_find(facts, entry->name);
+        g_autofree char *label = g_strconcat(entry->label, per_sm ? " per SM" : "", NULL);
+        g_autofree char *value = catalog_format(fact);
+        runs_add_field(table, label, fact && !value ? "unknown" : value);
     }
     for (guint i = 0; i < facts_count(facts); i++) {
         const Fact *fact = facts_at(facts, i);
         g_autofree char *value = catalog_find(fact->name) ? NULL : catalog_format(fact);
-        print_field(stream, fact->name, value);
+        runs_add_field(table, fact->name, value);
     }
 }
 
-static void print_notes(FILE *stream, const Run *run)
+static void add_time(Table *table, const char *label, const char *time)
 {
-    static const char *const names[] = {"Labelled", "Note", "Excluded", "Included"};
-    for (guint i = 0; i < run->notes->len; i++) {
-        const Note *note = g_ptr_array_index(run->notes, i);
-        if (g_str_has_prefix(note->time, NOTE_UNDATED))
-            continue;
-        g_autofree char *name = g_strdup_printf("%s %.10s", names[note->kind], note->time);
-        print_field(stream, name, note->text);
-    }
+    g_autofree char *shown = time ? g_strdup_printf("%.10s %.8s UTC", time, time + strnlen(time, 11)) : NULL;
+    runs_add_field(table, label, shown);
 }
 
-static void print_heading(Page *page, const Run *run, const ShowOptions *options)
+static void add_heading(Page *page, const Run *run, const ShowOptions *options)
 {
-    g_autofree char *title = g_strdup_printf("Run %s%s", run->uuid, run_exclusion(run) ? " (excluded)" : "");
-    page_heading(page, title);
-    FILE *stream = page->stream;
+    static const char *const kinds[] = {"Labelled", "Note", "Excluded", "Included"};
     const gboolean imported = strcmp(run->source, "fftlab") != 0;
-    print_field(stream, "Label", run_label(run));
-    print_field(stream, "Imported from", imported ? run->source : NULL);
-    print_field(stream, "Suite", run->suite_name);
-    print_field(stream, "Host", run->host);
-    print_time(stream, "Started", run->started);
-    print_time(stream, "Finished", run->finished);
-    if (!imported && !run->finished)
-        fprintf(stream, "  %-24s no; unless it is still running, 'fftlab run --resume %.8s' goes on\n",
-                "Finished", run->uuid);
-    print_notes(stream, run);
+    page_add_heading(page, HEADING_TOPIC, "Run %s%s", run->uuid, run_exclusion(run) ? " (excluded)" : "");
+    Table *table = page_add_titled_table(page, "|");
+    runs_add_field(table, "Label", run_label(run));
+    runs_add_field(table, "Imported from", imported ? run->source : NULL);
+    runs_add_field(table, "Suite", run->suite_name);
+    runs_add_field(table, "Host", run->host);
+    add_time(table, "Started", run->started);
+    add_time(table, "Finished", run->finished);
+    if (!imported && !run->finished) {
+        table_add(table, cell_text("Finished"));
+        table_add_text(table, "no; unless it is still running, 'fftlab run --resume %.8s' goes on",
+                       run->uuid);
+    }
+    for (guint i = 0; i < run->notes->len; i++) {
+        const Note *note = run->notes->pdata[i];
+        g_autofree char *label = g_strdup_printf("%s %.10s", kinds[note->kind], note->time);
+        runs_add_field(table, label, g_str_has_prefix(note->time, NOTE_UNDATED) ? NULL : note->text);
+    }
     if (options->facts)
-        print_facts(stream, run->facts);
+        runs_add_facts(table, run->facts);
 }
 
-static void print_target_heading(Page *page, Archive *archive, int64_t target_id)
+static void add_target(Page *page, Archive *archive, int64_t id, const Target *target,
+                       const ShowOptions *options)
 {
-    sqlite3_stmt *rows = sql_query(archive, heading_query, "l", target_id);
-    if (!sql_step(archive, rows))
-        return;
-    g_autofree char *title = text_printable(sql_text(rows, 0));
-    page_heading(page, title);
-}
-
-static void print_target(Page *page, Archive *archive, int64_t id, const Target *target,
-                         const ShowOptions *options)
-{
-    print_target_heading(page, archive, id);
+    sqlite3_stmt *heading = sql_query(archive, heading_query, "l", id);
+    if (sql_step(archive, heading))
+        page_add_heading(page, HEADING_TOPIC, "%s", sql_text(heading, 0));
     if (options->facts) {
-        print_field(page->stream, "UUID", target->device_uuid);
-        print_facts(page->stream, target->facts);
+        Table *facts = page_add_titled_table(page, "|");
+        runs_add_field(facts, "UUID", target->device_uuid);
+        runs_add_facts(facts, target->facts);
     }
     g_autofree char *names = g_strjoinv(",", (char **)phase_names);
     g_autofree char *order = g_strconcat(",", names, ",", NULL);
-    grid_print(page, archive, sql_query(archive, cases_query, "ltt", id, options->phases, order),
-               "lrrllllrrrrl");
-    g_autofree char *readings = readings_to_text(target);
-    fprintf(page->stream, "%s%s", *readings ? "\n" : "", readings);
+    Table *cases = page_add_titled_table(
+        page, "kind|>size|>batch|precision|place|settings|phase|>median|>range|>GFLOP/s|>error|remarks");
+    runs_add_rows(cases, archive, sql_query(archive, cases_query, "ltt", id, options->phases, order));
+    runs_add_readings(page, target);
 }
 
-static void print_suite(Page *page, const char *text)
+gboolean runs_add_details(Page *page, Archive *archive, const Pick *pick, const ShowOptions *options,
+                          GError **error)
 {
-    page_heading(page, "Suite");
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        g_autofree char *shown = text_printable(*line);
-        fprintf(page->stream, "%s%s\n", *shown ? "  " : "", shown);
+    g_autoptr(Run) run = select_load(archive, pick, error);
+    if (!run)
+        return FALSE;
+    add_heading(page, run, options);
+    for (guint i = 0; i < run->targets->len; i++)
+        add_target(page, archive, g_array_index(pick->target_ids, int64_t, i), run->targets->pdata[i],
+                   options);
+    if (options->facts && run->suite_text) {
+        page_add_heading(page, HEADING_LEAD, "Suite");
+        prose_add_span(page_add(page, BLOCK_CODE)->prose, SPAN_PLAIN, run->suite_text);
     }
-}
-
-gboolean runs_show(Archive *archive, const GPtrArray *picks, const ShowOptions *options, FILE *stream,
-                   GError **error)
-{
-    Page page = {.stream = stream};
-    grid_prepare(archive);
-    for (guint i = 0; i < picks->len; i++) {
-        const Pick *pick = g_ptr_array_index(picks, i);
-        g_autoptr(Run) run = select_load(archive, pick, error);
-        if (!run)
-            return FALSE;
-        print_heading(&page, run, options);
-        for (guint t = 0; t < run->targets->len; t++)
-            print_target(&page, archive, g_array_index(pick->target_ids, int64_t, t),
-                         g_ptr_array_index(run->targets, t), options);
-        if (options->facts && run->suite_text)
-            print_suite(&page, run->suite_text);
-        if (!sql_check(archive, error))
-            return FALSE;
-    }
-    return TRUE;
+    return sql_check(archive, error);
 }

@@ -21,6 +21,7 @@ Page *page_new(void)
 void page_free(Page *page)
 {
     g_ptr_array_unref(page->blocks);
+    json_decref(page->members);
     g_free(page);
 }
 
@@ -52,6 +53,20 @@ Prose *page_add_paragraph(Page *page)
 Table *page_add_table(Page *page, const Column *columns)
 {
     return page_add(page, BLOCK_TABLE)->table = table_new(columns);
+}
+
+Table *page_add_titled_table(Page *page, const char *titles)
+{
+    Table *table = page_add_table(page, NULL);
+    g_auto(GStrv) parts = g_strsplit(titles, "|", -1);
+    for (char **part = parts; *part; part++) {
+        const Alignment alignment = **part == '>'   ? ALIGN_RIGHT
+                                    : **part == '.' ? ALIGN_POINT
+                                    : **part == '~' ? ALIGN_WRAP
+                                                    : ALIGN_LEFT;
+        table_add_column(table, (Column){*part + (alignment != ALIGN_LEFT), .alignment = alignment});
+    }
+    return table;
 }
 
 Plot *page_add_plot(Page *page, const char *name)

@@ -1,6 +1,8 @@
 /* A page is a list of blocks. It says what to show; only a printer knows a format. */
 #pragma once
 
+#include <jansson.h>
+
 #include "reports/print/plot.h"
 #include "reports/print/table.h"
 
@@ -28,6 +30,7 @@ typedef struct {
 
 typedef struct {
     GPtrArray *blocks;
+    json_t *members; /* for programs: what stands beside the records in JSON, or NULL */
 } Page;
 
 Page *page_new(void);
@@ -43,6 +46,10 @@ Table *page_add_table(Page *page, const Column *columns);
 Plot *page_add_plot(Page *page, const char *name);
 Block *page_add_list(Page *page, const char *lead); /* `lead` may be NULL */
 Prose *list_add_item(Block *list);
+
+/* A table from its titles, as in "case|>runs|.ratio|~remark". A title may start with its alignment: > for
+ * right, . for the decimal point, ~ for text that wraps. */
+Table *page_add_titled_table(Page *page, const char *titles);
 
 /* Whether a printer shows the block at `index`. */
 gboolean page_shows(const Page *page, guint index);

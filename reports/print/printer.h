@@ -23,4 +23,11 @@ typedef struct {
     gboolean (*print)(const Page *page, const Destination *destination, GError **error);
 } Printer;
 
-extern const Printer printer_text, printer_markdown;
+extern const Printer printer_text, printer_markdown, printer_csv, printer_json, printer_junit;
+
+/* The printer that --format names, in any letter case, or text for NULL. A command has pages for the
+ * audiences up to `last`. */
+const Printer *printer_choose(const char *name, Audience last, GError **error);
+
+/* Prints a page without its figures, which cannot fail, and frees it. */
+void printer_show(const Printer *printer, Page *page, FILE *stream);

@@ -33,12 +33,18 @@ void prose_add_span(Prose *prose, SpanStyle style, const char *text)
     g_array_append_val(prose, span);
 }
 
-char *prose_to_text(const Prose *prose)
+char *prose_join(const Prose *prose, const char *between, const char *before_last)
 {
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < prose->len; i++) {
         const Span *span = &g_array_index(prose, Span, i);
+        g_string_append(text, !i ? "" : i + 1 < prose->len ? between : before_last);
         g_string_append(text, span->style == SPAN_BREAK ? " " : span->text);
     }
     return g_string_free(text, FALSE);
+}
+
+char *prose_to_text(const Prose *prose)
+{
+    return prose_join(prose, "", "");
 }

@@ -21,9 +21,16 @@ typedef GArray Prose; /* of Spans */
 
 Prose *prose_new(void);
 void prose_free(void *prose);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prose, prose_free)
 
 void prose_add(Prose *prose, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void prose_add_span(Prose *prose, SpanStyle style, const char *text);
 
 /* The words alone. The caller frees them. */
 char *prose_to_text(const Prose *prose);
+
+/* The same for spans that are the parts of a series: ", " and " and " give "a, b and c". */
+char *prose_join(const Prose *prose, const char *between, const char *before_last);
+
+/* The arguments for "%u %s": COUNTED(3, "run", "runs"). */
+#define COUNTED(count, one, several) (count), ((count) == 1 ? (one) : (several))

@@ -10,7 +10,7 @@ Table *table_new(const Column *columns)
     Table *table = g_new(Table, 1);
     *table = (Table){
         .columns = g_array_new(FALSE, FALSE, sizeof(Column)),
-        .cells = g_array_new(FALSE, FALSE, sizeof(Cell)),
+        .cells = g_array_new(FALSE, TRUE, sizeof(Cell)),
         .dividers = g_array_new(FALSE, FALSE, sizeof(Divider)),
         .caption = prose_new(),
         .texts = g_string_chunk_new(1024),
@@ -45,12 +45,38 @@ void table_add_column(Table *table, Column column)
     g_array_append_val(table->columns, column);
 }
 
-void table_add(Table *table, Cell cell)
+static Cell keep_cell(Table *table, Cell cell)
 {
     cell.text = keep(table, cell.text);
     cell.unit = keep(table, cell.unit);
     cell.note = keep(table, cell.note);
+    return cell;
+}
+
+void table_add(Table *table, Cell cell)
+{
+    cell = keep_cell(table, cell);
     g_array_append_val(table->cells, cell);
+}
+
+void table_add_row(Table *table)
+{
+    g_array_set_size(table->cells, table->cells->len + table->columns->len);
+}
+
+void table_set(Table *table, const char *title, Cell cell)
+{
+    /* Records are filled more or less in order, so the search goes on from the last column set. */
+    const guint count = table->columns->len;
+    for (guint tried = 0; tried < count; tried++) {
+        table->last_set = table->last_set + 1 < count ? table->last_set + 1 : 0;
+        if (g_str_equal(table_column(table, table->last_set)->title, title)) {
+            g_array_index(table->cells, Cell, table->cells->len - count + table->last_set) =
+                keep_cell(table, cell);
+            return;
+        }
+    }
+    g_return_if_reached();
 }
 
 void table_add_text(Table *table, const char *format, ...)

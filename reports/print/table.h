@@ -30,7 +30,9 @@ typedef struct {
     GArray *cells;    /* Cells, row after row */
     GArray *dividers; /* Dividers, in the order of their rows */
     Prose *caption;   /* may stay empty. A terminal shows none */
+    const char *name; /* of a table of records: its key in JSON */
     GStringChunk *texts;
+    guint last_set;
 } Table;
 
 /* `columns` end with one that has no title, and may be NULL. All columns come before the first cell. */
@@ -42,6 +44,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 /* Each adds the next cell. A row that is full starts the next. */
 void table_add(Table *table, Cell cell);
 void table_add_text(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* For records: a row of blank cells, and the cell of the last row in the column of that title. */
+void table_add_row(Table *table);
+void table_set(Table *table, const char *title, Cell cell);
 
 /* Sets off the rows that follow, and gives their heading to fill. */
 Prose *table_divide(Table *table);

@@ -15,9 +15,8 @@ static char *escape(const char *text)
     return shown;
 }
 
-static void put_prose(FILE *stream, const char *lead, const Prose *prose, long columns)
+static void put_line(FILE *stream, const char *lead, const char *plain, long columns)
 {
-    g_autofree char *plain = prose_to_text(prose);
     g_autofree char *text = escape(plain);
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
     const int indent = (int)strlen(lead);
@@ -33,6 +32,19 @@ static void put_prose(FILE *stream, const char *lead, const Prose *prose, long c
         column += width;
     }
     fputc('\n', stream);
+}
+
+static void put_prose(FILE *stream, const char *lead, const Prose *prose, long columns)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (guint i = 0; i < prose->len; i++) {
+        const Span *span = &g_array_index(prose, Span, i);
+        g_string_append(line, span->text);
+        if (span->style == SPAN_BREAK || i + 1 == prose->len) {
+            put_line(stream, lead, line->str, columns);
+            g_string_truncate(line, 0);
+        }
+    }
 }
 
 static void put_code(FILE *stream, const Prose *prose)

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "reports/pages/wording.h"
+#include "reports/pages/summary.h"
 #include "tests/support/simulation.h"
 
 #define EXECUTE_AND(phase) (PHASE_BIT(PHASE_EXECUTE) | PHASE_BIT(phase))
@@ -190,7 +190,7 @@ static void test_findings(void)
                     "broken 0;broken 1;less-accurate 2;more-workspace 3;failing 6;unlike 7;missing 4;"
                     "missing 9;fixed 5;");
     g_assert_cmpuint(comparison->rows->len, ==, 3); /* cases 2, 3 and 8 */
-    g_assert_cmpstr(wording_outcome(comparison), ==, "Regression");
+    g_assert_cmpstr(summary_headline(comparison).text, ==, "Regression");
 }
 
 static void describe_base(Run *run)
@@ -216,13 +216,18 @@ static void test_differences(void)
 {
     g_autoptr(Comparison) comparison =
         compare(1, (Sketch){.adjust = describe_base}, (Sketch){.driver = "580.65", .adjust = describe_new});
-    g_autoptr(GPtrArray) lines = wording_differences(comparison->pairs->pdata[0]);
-    g_ptr_array_add(lines, NULL);
-    g_autofree char *text = g_strjoinv("; ", (char **)lines->pdata);
+    const Pair *pair = comparison->pairs->pdata[0];
+    g_autoptr(Prose) parts = prose_new();
+    for (guint i = 0; i < pair->differences->len; i++) {
+        const Difference *difference = pair->differences->pdata[i];
+        prose_add(parts, "%s: %s -> %s", difference->label, difference->base, difference->new);
+    }
+    g_autofree char *text = prose_join(parts, "; ", "; ");
+    g_assert_cmpuint(pair->plans_changed, ==, 1);
     g_assert_cmpstr(
         text, ==,
         "Driver: 550.54 -> 580.65; Kernel: 6.1 -> 6.8; Core clock under load: 1980 MHz -> 1410 MHz; "
-        "Throttled by: nothing -> power cap; env.LD_PRELOAD: not set -> x.so; Plan: another in 1 case");
+        "Throttled by: nothing -> power cap; env.LD_PRELOAD: not set -> x.so");
 }
 
 static void add_readings(Run *run, double rate, double ceiling)
@@ -273,7 +278,7 @@ static void test_readings(void)
     g_assert_false(comparison_has_regression(ceiling));
 
     g_autoptr(Comparison) crash = compare(1, base, (Sketch){.cases = 1, .adjust = read_crash});
-    g_assert_cmpuint(comparison_tally(crash).findings[FINDING_BROKEN], ==, 1);
+    g_assert_cmpint(((const Finding *)crash->findings->pdata[0])->kind, ==, FINDING_BROKEN);
 }
 
 static void assert_recheck(double again, Verdict expected)

@@ -20,7 +20,7 @@ static void assert_steps(const Simulation *simulation, Order order, const char *
     const Timeline *timeline = history->timelines->pdata[0];
     for (guint i = 0; i < timeline->steps->len; i++) {
         const Step *step = timeline->steps->pdata[i];
-        g_autofree char *cause = step_cause(step);
+        g_autofree char *cause = step_cause(step, VIEW_BRIEF);
         g_autofree char *sequel = step_sequel(step);
         g_string_append_printf(text, "%u %s %s, %s;", timeline_index(timeline, step->after->sitting) + 1,
                                step_verdict(step), cause, sequel);

@@ -1,0 +1,250 @@
+#include "reports/pages/comparison.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "reports/pages/plots.h"
+#include "reports/pages/records.h"
+#include "reports/pages/summary.h"
+
+/* What fits on a screen, for each device. An aside is a change in another phase that is no regression. */
+enum { MOST_ROWS = 15, MOST_ASIDES = 3, MOST_FINDINGS_OF_A_KIND = 5, MOST_VERSIONS_IN_A_VERDICT = 4 };
+
+static int seriousness(const Row *row, const Comparison *comparison)
+{
+    if (row_is_regression(row, comparison))
+        return row_is_principal(row, comparison) ? 0 : 1;
+    if (!change_is_called(&row->change))
+        return 5;
+    return row_is_principal(row, comparison) ? 2 : row->change.verdict == VERDICT_WORSE ? 3 : 4;
+}
+
+static int compare_rows(const void *a, const void *b, void *comparison)
+{
+    const Row *first = *(const Row *const *)a, *second = *(const Row *const *)b;
+    const int order = seriousness(first, comparison) - seriousness(second, comparison);
+    const double x = fabs(first->change.estimate.difference), y = fabs(second->change.estimate.difference);
+    return order ? order : (x < y) - (x > y);
+}
+
+/* The Rows that were called, then suspects, most serious first. */
+GPtrArray *rank_rows(const Comparison *comparison)
+{
+    GPtrArray *ranking = g_ptr_array_new();
+    for (guint i = 0; i < comparison->rows->len; i++) {
+        Row *row = comparison->rows->pdata[i];
+        if (change_is_called(&row->change) ||
+            (row_is_principal(row, comparison) && row_is_suspect(row, comparison)))
+            g_ptr_array_add(ranking, row);
+    }
+    g_ptr_array_sort_with_data(ranking, compare_rows, (void *)comparison);
+    return ranking;
+}
+
+static guint count_launches(const Sitting *sitting)
+{
+    guint most = 0;
+    for (guint i = 0; i < sitting->observations->len; i++) {
+        const GArray *figures = ((const Observation *)sitting->observations->pdata[i])->figures;
+        for (guint j = 0; j < figures->len; j++)
+            most = MAX(most, (guint)g_array_index(figures, Figure, j).launches.count);
+    }
+    return most;
+}
+
+/* "base: 5 runs, 15 launches, library 12.0.0, driver 580.65, 2026-12-25" */
+void describe_side(Prose *text, const char *name, const GPtrArray *sittings)
+{
+    if (!sittings->len) {
+        prose_add(text, "%s not measured", name);
+        return;
+    }
+    guint launches = 0, imported = 0;
+    for (guint i = 0; i < sittings->len; i++) {
+        launches += count_launches(sittings->pdata[i]);
+        imported += sitting_is_imported(sittings->pdata[i]) ? 1 : 0;
+    }
+    prose_add(text, "%s %u %s, %u %s", name, COUNTED(sittings->len, "run", "runs"),
+              COUNTED(launches, "launch", "launches"));
+    if (imported)
+        prose_add(text, ", %s", imported < sittings->len ? "partly imported" : "imported");
+
+    g_autofree char *library = sittings_values(sittings, "library_version", NULL);
+    g_autofree char *driver = sittings_values(sittings, "driver", NULL);
+    if (library)
+        prose_add(text, ", library %s", library);
+    if (driver)
+        prose_add(text, ", driver %s", driver);
+    const char *from = ((const Sitting *)sittings->pdata[0])->run->started;
+    const char *to = ((const Sitting *)sittings->pdata[sittings->len - 1])->run->started;
+    if (from)
+        prose_add(text, ", %.10s", from);
+    if (from && to && strncmp(from, to, strlen("2026-12-25")) != 0)
+        prose_add(text, " to %.10s", to);
+}
+
+static void add_row(Table *table, const Row *row, const Comparison *comparison, View view)
+{
+    const Change *change = &row->change;
+    g_autofree char *name = subject_name(change->subject, view);
+    g_autofree char *remark = row_remark(row, comparison);
+    table_add(table, cell_text(name));
+    table_add(table, cell_text(rule_phase_name(change->phase)));
+    table_add(table, cell_quantity(change->base_value, change->subject->unit));
+    table_add(table, cell_quantity(change->new_value, change->subject->unit));
+    table_add(table, cell_ratio(change_ratio(change)));
+    table_add(table, cell_interval(change->low, change->high));
+    table_add(table, (Cell){CELL_TEXT, view == VIEW_REPORT && row_is_regression(row, comparison),
+                            .text = change_verdict_name(change)});
+    table_add(table, cell_text(remark));
+}
+
+static void add_rows(Page *page, const Comparison *comparison, const Pair *pair, const GPtrArray *rows,
+                     View view)
+{
+    Table *table = view_add_table(page, view, "case|phase|>base|>new|.ratio|>95% interval|verdict|note");
+    guint hidden = 0, asides = 0;
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = rows->pdata[i];
+        if (row->pair != pair)
+            continue;
+        const gboolean aside = !row_is_principal(row, comparison) && !row_is_regression(row, comparison);
+        if (view != VIEW_ALL && (table_count_rows(table) == MOST_ROWS || (aside && asides++ >= MOST_ASIDES)))
+            hidden++;
+        else
+            add_row(table, row, comparison, view);
+    }
+    if (view == VIEW_REPORT)
+        prose_add(table->caption, "The largest changes, regressions first.");
+    view_add_rest(page, view, table, "compare", hidden);
+}
+
+static void add_findings(Page *page, const Comparison *comparison, const Pair *pair, View view)
+{
+    static const char *const headings[FINDING_COUNT] = {
+        "No longer working", "Less accurate", "More workspace", "Failing, but no regression",
+        "Not compared",      "Missing",       "Working again"};
+    const guint most = view == VIEW_ALL ? G_MAXUINT : MOST_FINDINGS_OF_A_KIND;
+    for (FindingKind kind = 0; kind < FINDING_COUNT; kind++) {
+        Block *list = page_add_list(page, headings[kind]);
+        guint count = 0;
+        for (guint i = 0; i < comparison->findings->len; i++) {
+            const Finding *finding = comparison->findings->pdata[i];
+            if (finding->pair != pair || finding->kind != kind || count++ >= most)
+                continue;
+            g_autofree char *name = subject_name(finding->subject, view);
+            g_autofree char *text = finding_text(finding);
+            prose_add(list_add_item(list), "%s: %s", name, text);
+        }
+        if (count > most)
+            prose_add(list_add_item(list), "... and %u more", count - most);
+    }
+}
+
+static void add_differences(Page *page, const Pair *pair, View view)
+{
+    Block *list = page_add_list(page, view == VIEW_REPORT ? "What else differs between the sides"
+                                                          : "What differs between the sides");
+    for (guint i = 0; i < pair->differences->len; i++) {
+        const Difference *difference = pair->differences->pdata[i];
+        prose_add(list_add_item(list), "%s: %s %s %s", difference->label, difference->base, view_arrow(view),
+                  difference->new);
+    }
+    if (pair->plans_changed)
+        prose_add(list_add_item(list), "Plan: another in %u %s",
+                  COUNTED(pair->plans_changed, "case", "cases"));
+    if (!list->items->len && pair->base->len && pair->new->len)
+        prose_add(list_add_item(list), "nothing that was recorded");
+}
+
+static void add_pairs(Page *page, const Comparison *comparison, View view)
+{
+    g_autoptr(GPtrArray) rows = view == VIEW_ALL ? g_ptr_array_ref(comparison->rows) : rank_rows(comparison);
+    for (guint i = 0; i < comparison->pairs->len; i++) {
+        const Pair *pair = comparison->pairs->pdata[i];
+        g_autofree char *title = pair_title(pair);
+        page_add_heading(page, view == VIEW_REPORT ? HEADING_TOPIC : HEADING_LEAD, "%s", title);
+        Block *sides = page_add_list(page, NULL);
+        describe_side(list_add_item(sides), "base:", pair->base);
+        describe_side(list_add_item(sides), "new: ", pair->new);
+        if (view == VIEW_REPORT)
+            plots_add_ratios(page, comparison, i);
+        add_rows(page, comparison, pair, rows, view);
+        add_findings(page, comparison, pair, view);
+        add_differences(page, pair, view);
+    }
+    summary_add_notes(page_add_list(page, "How far to trust this"), comparison);
+}
+
+Page *comparison_page(const Comparison *comparison, Audience audience, gboolean all)
+{
+    if (audience != FOR_PEOPLE)
+        return audience == FOR_CI ? records_of_tests(comparison) : records_of_comparison(comparison);
+    Page *page = page_new();
+    g_autofree char *counts = summary_counts(comparison);
+    page_add_heading(page, HEADING_TOPIC, "%s: %s against %s", summary_headline(comparison).text,
+                     comparison->new_name, comparison->base_name);
+    prose_add(page_add_paragraph(page), "%s", counts);
+    add_pairs(page, comparison, all ? VIEW_ALL : VIEW_BRIEF);
+    return page;
+}
+
+void comparison_add_section(Page *page, const Comparison *comparison)
+{
+    g_autofree char *counts = summary_counts(comparison);
+    page_add_heading(page, HEADING_SECTION, "Comparison with the base")->anchor = g_strdup("comparison");
+    prose_add(
+        page_add_paragraph(page),
+        "%s A ratio is new over base, so a time above 1 is slower. A change is called when it is larger "
+        "than the least effect (%g%% for the transform itself) and still stands out from the noise once the "
+        "number of cases is allowed for.",
+        counts, 100 * comparison->options.threshold);
+    add_pairs(page, comparison, VIEW_REPORT);
+}
+
+/* ": library 12.0.0 after 11.0.0; driver 580 after 550" */
+static void add_versions(Prose *text, const Comparison *comparison)
+{
+    g_autoptr(GPtrArray) said = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < comparison->pairs->len; i++) {
+        const GPtrArray *differences = ((const Pair *)comparison->pairs->pdata[i])->differences;
+        for (guint j = 0; j < differences->len && said->len < MOST_VERSIONS_IN_A_VERDICT; j++) {
+            const Difference *version = differences->pdata[j];
+            const gboolean driver = g_str_equal(version->name, "driver");
+            g_autofree char *words =
+                g_strdup_printf("%s %s after %s", driver ? "driver" : "library", version->new, version->base);
+            if ((driver || g_str_equal(version->name, "library_version")) &&
+                !g_ptr_array_find_with_equal_func(said, words, g_str_equal, NULL)) {
+                prose_add(text, "%s %s", said->len ? ";" : ":", words);
+                g_ptr_array_add(said, g_steal_pointer(&words));
+            }
+        }
+    }
+}
+
+void comparison_add_verdict(Page *page, const Comparison *comparison)
+{
+    const Headline headline = summary_headline(comparison);
+    g_autofree char *counts = summary_counts(comparison);
+    page_add_heading(page, HEADING_TOPIC, "%s", headline.text)->tone = headline.tone;
+    Prose *text = page_add_paragraph(page);
+    prose_add_span(text, SPAN_STRONG, comparison->new_name);
+    prose_add(text, " against ");
+    prose_add_span(text, SPAN_STRONG, comparison->base_name);
+    add_versions(text, comparison);
+    prose_add(text, ". %s", counts);
+
+    g_autoptr(GPtrArray) rows = rank_rows(comparison);
+    const Row *worst = rows->len ? rows->pdata[0] : NULL;
+    if (worst && row_is_regression(worst, comparison)) {
+        g_autofree char *name = subject_name(worst->change.subject, VIEW_REPORT);
+        g_autofree char *title = pair_title(worst->pair);
+        prose_add(text, " The worst slowdown is in %s (%s), whose ", name, title);
+        prose_add_span(text, SPAN_EMPHASIS, rule_phase_name(worst->change.phase));
+        prose_add(text, " is %s %s.", percent(fabs(change_ratio(&worst->change) - 1)).text,
+                  change_verdict_name(&worst->change));
+    }
+    prose_add(text, " See ");
+    prose_add_span(text, SPAN_REFERENCE, "comparison");
+    prose_add(text, ".");
+}

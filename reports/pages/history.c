@@ -1,0 +1,213 @@
+#include "reports/pages/history.h"
+
+#include <math.h>
+
+#include "reports/pages/plots.h"
+#include "reports/pages/records.h"
+
+enum { MOST_STEPS_AT_ONCE = 8, MOST_STEPS_IN_A_REPORT = 20, FEW_TRACKS = 8 };
+
+static gboolean step_stands(const Step *step)
+{
+    return step->change.verdict == VERDICT_WORSE && !step->undone_by;
+}
+
+static gboolean step_is_unconfirmed(const Step *step)
+{
+    return step->track && !change_is_confirmed(&step->change);
+}
+
+static void add_versions(Page *page, const Timeline *timeline, View view)
+{
+    Table *table = view_add_table(page, view, "|version|>runs|from|to");
+    for (guint start = 0, end; start < timeline->sittings->len; start = end) {
+        end = timeline_version_end(timeline, start);
+        const char letter[] = {view == VIEW_REPORT ? plots_version_letter(timeline, start) : (char)0, '\0'};
+        if (view == VIEW_REPORT && !*letter)
+            continue;
+        g_autofree char *version = sitting_version(timeline->sittings->pdata[start]);
+        g_autofree char *from = sitting_when(timeline->sittings->pdata[start]);
+        g_autofree char *to = sitting_when(timeline->sittings->pdata[end - 1]);
+        table_add(table, (Cell){CELL_TEXT, TRUE, .text = letter});
+        table_add(table, cell_text(version));
+        table_add(table, cell_integer(end - start));
+        table_add(table, cell_text(from));
+        table_add(table, cell_text(end - start > 1 ? to : ""));
+    }
+    if (view == VIEW_REPORT)
+        prose_add(table->caption, "The versions of the library and the driver.");
+}
+
+/* The track's geometric mean under each version. */
+static void add_levels(Table *table, const Timeline *timeline, const Track *track)
+{
+    const Observation *const *observations = (const Observation *const *)track->observations->pdata;
+    double first = NAN;
+    for (guint i = 0; i < track->observations->len;) {
+        const Sitting *sitting = observations[i]->sitting;
+        const guint end = timeline_version_end(timeline, timeline_index(timeline, sitting));
+        Moments levels = {0};
+        for (; i < track->observations->len && timeline_index(timeline, observations[i]->sitting) < end; i++)
+            moments_add(&levels, observation_level(observations[i], track->phase));
+        table_add(table, cell_text(isnan(first) ? track->subject->text : ""));
+        table_add(table, cell_text(isnan(first) ? rule_phase_name(track->phase) : ""));
+        first = isnan(first) ? levels.mean : first;
+        g_autofree char *version = sitting_version(sitting);
+        table_add(table, cell_text(version));
+        table_add(table, cell_quantity(exp(levels.mean), track->subject->unit));
+        table_add(table, cell_ratio(exp(levels.mean - first)));
+    }
+}
+
+static void add_step(Table *table, const Step *step, View view)
+{
+    const Change *change = &step->change;
+    g_autofree char *name = subject_name(change->subject, view);
+    g_autofree char *verdict =
+        g_strconcat(step_verdict(step), step_is_unconfirmed(step) ? ", unconfirmed" : "", NULL);
+    g_autofree char *sequel = step_sequel(step);
+    table_add(table, cell_text(name));
+    table_add(table, cell_text(step->track ? rule_phase_name(change->phase) : "status"));
+    table_add(table, step->track ? cell_ratio(change_ratio(change)) : (Cell){0});
+    table_add(table, step->track ? cell_interval(change->low, change->high) : (Cell){0});
+    table_add(table, (Cell){CELL_TEXT, view == VIEW_REPORT && step_stands(step), .text = verdict});
+    table_add(table, cell_text(sequel));
+}
+
+static gboolean steps_fall_together(const Step *a, const Step *b)
+{
+    g_autofree char *first = step_cause(a, VIEW_BRIEF), *second = step_cause(b, VIEW_BRIEF);
+    return a->after->sitting == b->after->sitting && g_str_equal(first, second);
+}
+
+/* The Steps under a sentence for each place and cause. The report has them all in one table. */
+static void add_steps(Page *page, const Timeline *timeline, const GPtrArray *steps, View view)
+{
+    static const char titles[] = "case|phase|.ratio|>95% interval|verdict|later";
+    Table *table = view == VIEW_REPORT ? view_add_table(page, view, titles) : NULL;
+    for (guint start = 0, end = 0; start < steps->len; start = end) {
+        const Step *first = steps->pdata[start];
+        const Sitting *sitting = first->after->sitting;
+        g_autofree char *when = sitting_when(sitting);
+        g_autofree char *cause = step_cause(first, view);
+        if (view == VIEW_REPORT) {
+            prose_add(table_divide(table), "From run %u (%s): %s", timeline_index(timeline, sitting) + 1,
+                      when, cause);
+        } else {
+            prose_add(page_add_paragraph(page), "From %s (run %.8s): %s", when, sitting->run->uuid, cause);
+            table = view_add_table(page, view, titles);
+        }
+        for (; end < steps->len && steps_fall_together(first, steps->pdata[end]); end++)
+            if (view != VIEW_BRIEF || end - start < MOST_STEPS_AT_ONCE)
+                add_step(table, steps->pdata[end], view);
+        if (view == VIEW_BRIEF)
+            view_add_rest(page, view, table, "history", end - start - table_count_rows(table));
+    }
+    if (view == VIEW_REPORT) {
+        prose_add(
+            table->caption,
+            "Steps; those in bold still stand. One is unconfirmed with fewer than three runs on a side.");
+        view_add_rest(page, view, table, "history", timeline->steps->len - steps->len);
+    }
+}
+
+static int compare_claims(const void *a, const void *b, void *timeline)
+{
+    const Step *x = *(const Step *const *)a, *y = *(const Step *const *)b;
+    const int order = step_stands(y) - step_stands(x);
+    return order ? order
+                 : (int)timeline_index(timeline, y->after->sitting) -
+                       (int)timeline_index(timeline, x->after->sitting);
+}
+
+/* Those for which the report has room, in order: first the steps to the worse that still stand, then the
+ * latest. */
+static GPtrArray *choose_steps(const Timeline *timeline)
+{
+    g_autoptr(GPtrArray) best = g_ptr_array_new();
+    for (guint i = 0; i < timeline->steps->len; i++)
+        g_ptr_array_add(best, timeline->steps->pdata[i]);
+    g_ptr_array_sort_with_data(best, compare_claims, (void *)timeline);
+    g_ptr_array_set_size(best, (int)MIN(best->len, MOST_STEPS_IN_A_REPORT));
+    GPtrArray *chosen = g_ptr_array_new();
+    for (guint i = 0; i < timeline->steps->len; i++)
+        if (g_ptr_array_find(best, timeline->steps->pdata[i], NULL))
+            g_ptr_array_add(chosen, timeline->steps->pdata[i]);
+    return chosen;
+}
+
+static void add_timelines(Page *page, const History *history, View view)
+{
+    for (guint i = 0; i < history->timelines->len; i++) {
+        const Timeline *timeline = history->timelines->pdata[i];
+        g_autofree char *title = timeline_title(timeline);
+        page_add_heading(page, HEADING_TOPIC, "%s: %u %s in %u runs, in order of %s", title,
+                         COUNTED(timeline->steps->len, "step", "steps"), timeline->sittings->len,
+                         timeline->by_version ? "version" : "time");
+        add_versions(page, timeline, view);
+        if (view == VIEW_REPORT) {
+            plots_add_tracks(page, history, i);
+        } else if (view == VIEW_ALL || timeline->tracks->len <= FEW_TRACKS) {
+            Table *levels = view_add_table(page, view, "case|phase|version|>level|.ratio");
+            for (guint j = 0; j < timeline->tracks->len; j++)
+                add_levels(levels, timeline, timeline->tracks->pdata[j]);
+        }
+        g_autoptr(GPtrArray) steps =
+            view == VIEW_REPORT ? choose_steps(timeline) : g_ptr_array_ref(timeline->steps);
+        add_steps(page, timeline, steps, view);
+    }
+}
+
+Page *history_page(const History *history, Audience audience, gboolean all)
+{
+    if (audience != FOR_PEOPLE)
+        return records_of_history(history);
+    Page *page = page_new();
+    add_timelines(page, history, all ? VIEW_ALL : VIEW_BRIEF);
+    return page;
+}
+
+void history_add_section(Page *page, const History *history)
+{
+    page_add_heading(page, HEADING_SECTION, "History")->anchor = g_strdup("history");
+    Prose *text = page_add_paragraph(page);
+    prose_add(text, "A step is a lasting change of level, by the rule of ");
+    prose_add_span(text, SPAN_CODE, "fftlab compare");
+    prose_add(
+        text,
+        ". Above it stands what changed on the machine at that run. Where nothing recorded did, the step is "
+        "unexplained, and needs three runs on either side to be seen.");
+    add_timelines(page, history, VIEW_REPORT);
+}
+
+void history_add_finding(Prose *text, const History *history)
+{
+    guint runs = 0, steps = 0, worse = 0, undone = 0, unexplained = 0, unconfirmed = 0;
+    for (guint i = 0; i < history->timelines->len; i++) {
+        const Timeline *timeline = history->timelines->pdata[i];
+        runs = MAX(runs, timeline->sittings->len);
+        for (guint j = 0; j < timeline->steps->len; j++, steps++) {
+            const Step *step = timeline->steps->pdata[j];
+            worse += step->change.verdict == VERDICT_WORSE;
+            undone += step->change.verdict == VERDICT_WORSE && step->undone_by;
+            unexplained += !step->causes->len && !step_is_tuning(step);
+            unconfirmed += step_is_unconfirmed(step) ? 1 : 0;
+        }
+    }
+    const gboolean several = history->timelines->len > 1;
+    prose_add(text, "The history of %s%u %s%s shows ", several ? "up to " : "", COUNTED(runs, "run", "runs"),
+              several ? " a device" : "");
+    if (steps)
+        prose_add(text, "%u %s: %u to the worse", COUNTED(steps, "step", "steps"), worse);
+    else
+        prose_add(text, "no step");
+    if (undone)
+        prose_add(text, " (%u since undone)", undone);
+    if (unexplained)
+        prose_add(text, ", %u unexplained", unexplained);
+    if (unconfirmed)
+        prose_add(text, ", %u unconfirmed", unconfirmed);
+    prose_add(text, " (");
+    prose_add_span(text, SPAN_REFERENCE, "history");
+    prose_add(text, ").");
+}

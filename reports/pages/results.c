@@ -1,0 +1,126 @@
+#include <math.h>
+#include <string.h>
+
+#include "db/model/summary.h"
+#include "reports/pages/runs.h"
+
+enum { MOST_ROWS = 100 };
+
+static void add_range(Table *table, gboolean known, double range, double median)
+{
+    if (known && median != 0)
+        table_add_text(table, "%.1f%%", 100 * range / fabs(median));
+    else
+        table_add(table, cell_text(NULL));
+}
+
+/* Three blank cells, and the cause. */
+static void add_failure(Table *table, Status status, const char *stage, const char *message)
+{
+    for (int i = 0; i < 3; i++)
+        table_add(table, (Cell){0});
+    table_add_text(table, "%s%s%s: %s", status_names[status], stage ? " in " : "", stage ? stage : "",
+                   message ? message : "no cause given");
+}
+
+static void add_case(Table *table, const Case *item)
+{
+    const Status status = case_status(item);
+    const Phase phase = method_main_phase(item->spec.method);
+    g_autofree char *name = case_spec_to_text(&item->spec);
+    table_add_text(table, "%s%s", name, case_is_tuned(item) ? ", tuned" : "");
+    Summary summary;
+    if (status != STATUS_OK || !summary_of_phase(item, phase, &summary)) {
+        Attempt *const *attempt = (Attempt *const *)item->attempts->pdata;
+        while ((*attempt)->status != status)
+            attempt++;
+        add_failure(table, status, (*attempt)->stage, status == STATUS_OK ? "no time" : (*attempt)->message);
+        return;
+    }
+    table_add_text(table, "%.*f", (int)CLAMP(2 - floor(log10(summary.median_ms)), 0, 9), summary.median_ms);
+    add_range(table, summary.launches > 1, summary.high_ms - summary.low_ms, summary.median_ms);
+    if (phase == PHASE_EXECUTE)
+        table_add_text(table, "%.1f", problem_flops(&item->spec.problem) / summary.median_ms / 1e6);
+    else
+        table_add(table, (Cell){0});
+    table_add(table, cell_text(phase == PHASE_EXECUTE ? "" : phase_names[phase]));
+}
+
+void runs_add_results(Page *page, const Run *run)
+{
+    guint counts[STATUS_WRONG + 1] = {0};
+    gboolean shortened = FALSE;
+    for (guint i = 0; i < run->targets->len; i++) {
+        const Target *target = run->targets->pdata[i];
+        g_autofree char *title = target_to_text(target);
+        page_add_heading(page, HEADING_TOPIC, "%s", title);
+        Table *table = page_add_titled_table(page, "case|>time (ms)|>range|>GFLOP/s|");
+        shortened |= target->cases->len > MOST_ROWS;
+        for (guint j = 0; j < target->cases->len; j++) {
+            const Case *item = target->cases->pdata[j];
+            if (!item->attempts->len)
+                continue;
+            counts[case_status(item)]++;
+            if (target->cases->len <= MOST_ROWS || case_status(item) != STATUS_OK)
+                add_case(table, item);
+        }
+    }
+
+    Prose *text = page_add_heading(page, HEADING_TOPIC, "Run %.8s", run->uuid)->prose;
+    if (run_label(run))
+        prose_add(text, " (%s)", run_label(run));
+    prose_add(text, ": %u ok", counts[STATUS_OK]);
+    for (Status status = 0; status < G_N_ELEMENTS(counts); status++)
+        if (status != STATUS_OK && counts[status])
+            prose_add(text, ", %u %s", counts[status], status_names[status]);
+    prose_add(text, ". For %s: fftlab show %.8s", shortened ? "the times" : "more", run->uuid);
+}
+
+static int by_quantity(gconstpointer a, gconstpointer b)
+{
+    const Reading *left = *(const Reading *const *)a, *right = *(const Reading *const *)b;
+    int order = strcmp(left->probe, right->probe);
+    if (order == 0)
+        order = strcmp(left->name, right->name);
+    return order != 0 ? order : (left->x > right->x) - (left->x < right->x);
+}
+
+/* The launches of one quantity. */
+static void add_quantity(Table *table, const Reading *const *launches, guint count)
+{
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
+    const Reading *first = launches[0], *worst = NULL;
+    for (guint i = 0; i < count; i++) {
+        if (launches[i]->status == STATUS_OK)
+            g_array_append_val(values, launches[i]->value);
+        else if (!worst || launches[i]->status > worst->status)
+            worst = launches[i];
+    }
+    table_add_text(table, "%s %s", first->probe, first->name);
+    g_autofree char *at = g_strdup_printf("%.15g", first->x);
+    table_add(table, cell_text(first->x != 0 ? at : ""));
+    if (worst) {
+        add_failure(table, worst->status, NULL, worst->message);
+        return;
+    }
+    const double median = summary_quantile(values, 0.5);
+    table_add_text(table, fabs(median) >= 1000 && fabs(median) < 1e9 ? "%.0f" : "%.3g", median);
+    add_range(table, values->len > 1, summary_quantile(values, 1) - summary_quantile(values, 0), median);
+    table_add(table, cell_text(first->unit));
+    table_add(table, (Cell){0});
+}
+
+void runs_add_readings(Page *page, const Target *target)
+{
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    for (guint i = 0; i < target->readings->len; i++)
+        g_ptr_array_add(sorted, target->readings->pdata[i]);
+    g_ptr_array_sort(sorted, by_quantity);
+
+    Table *table = page_add_titled_table(page, "reading|>at|>median|>range|unit|");
+    for (guint first = 0, next = 0; first < sorted->len; first = next) {
+        while (next < sorted->len && by_quantity(&sorted->pdata[first], &sorted->pdata[next]) == 0)
+            next++;
+        add_quantity(table, (const Reading *const *)&sorted->pdata[first], next - first);
+    }
+}

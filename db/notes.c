@@ -3,14 +3,14 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/text.h"
 
 enum { LONGEST_NOTE = 10000 };
 
 char *notes_time_after(const char *time)
 {
     g_autoptr(GDateTime) then = g_date_time_new_from_iso8601(time, NULL);
-    g_autoptr(GDateTime) next = then ? g_date_time_new_from_unix_utc(g_date_time_to_unix(then) + 1) : NULL;
-    return next ? g_date_time_format(next, "%Y-%m-%dT%H:%M:%S.000000Z") : NULL;
+    return then ? text_time((g_date_time_to_unix(then) + 1) * G_USEC_PER_SEC) : NULL;
 }
 
 gboolean notes_check(NoteKind kind, const char *text, GError **error)

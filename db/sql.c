@@ -57,12 +57,6 @@ static int bind_bytes(sqlite3_stmt *statement, int index, GBytes *bytes)
                                SQLITE_STATIC);
 }
 
-static int bind_field(sqlite3_stmt *statement, int index, const CaseField *field, const CaseSpec *spec)
-{
-    /* The column's type makes a number of a count. */
-    return sqlite3_bind_text(statement, index, case_field_text(field, spec), -1, g_free);
-}
-
 static int bind_member(sqlite3_stmt *statement, int *last, const Member *member, const void *object)
 {
     int result = SQLITE_OK;
@@ -74,9 +68,11 @@ static int bind_member(sqlite3_stmt *statement, int *last, const Member *member,
     case MEMBER_CHOICE:
         return sqlite3_bind_text(statement, ++*last, member->words[MEMBER(unsigned, object, member)], -1,
                                  SQLITE_STATIC);
-    case MEMBER_SPEC:
-        for (int id = 0; id < CASE_FIELD_COUNT && result == SQLITE_OK; id++)
-            result = bind_field(statement, ++*last, &case_fields[id], &MEMBER(CaseSpec, object, member));
+    case MEMBER_SPEC: /* as text: a column's type makes a number of a count */
+        for (int id = 0; id < CASE_FIELD_COUNT && result == SQLITE_OK; id++) {
+            char *text = case_field_text(&case_fields[id], &MEMBER(CaseSpec, object, member));
+            result = sqlite3_bind_text(statement, ++*last, text, -1, g_free);
+        }
         return result;
     default:
         return sqlite3_bind_text(statement, ++*last, MEMBER(char *, object, member), -1, SQLITE_STATIC);
@@ -152,7 +148,7 @@ static char *expand(const char *text)
     return g_string_free(expanded, FALSE);
 }
 
-static sqlite3_stmt *start(Archive *archive, const char *text, const char *types, va_list *arguments)
+sqlite3_stmt *sql_query(Archive *archive, const char *text, const char *types, ...)
 {
     if (archive->fault)
         return NULL;
@@ -164,22 +160,16 @@ static sqlite3_stmt *start(Archive *archive, const char *text, const char *types
     else if ((result = sqlite3_prepare_v2(archive->connection, expanded, -1, &statement, NULL)) == SQLITE_OK)
         g_hash_table_insert(archive->statements, (void *)text, statement);
 
+    va_list arguments;
+    va_start(arguments, types);
     for (int last = 0; *types && result == SQLITE_OK; types++)
-        result = *types == 'r' ? bind_record(statement, &last, arguments)
-                               : bind_next(statement, ++last, *types, arguments);
+        result = *types == 'r' ? bind_record(statement, &last, &arguments)
+                               : bind_next(statement, ++last, *types, &arguments);
+    va_end(arguments);
     if (result == SQLITE_OK)
         return statement;
     note_fault(archive);
     return NULL;
-}
-
-sqlite3_stmt *sql_query(Archive *archive, const char *text, const char *types, ...)
-{
-    va_list arguments;
-    va_start(arguments, types);
-    sqlite3_stmt *rows = start(archive, text, types, &arguments);
-    va_end(arguments);
-    return rows;
 }
 
 gboolean sql_step(Archive *archive, sqlite3_stmt *rows)
@@ -192,32 +182,21 @@ gboolean sql_step(Archive *archive, sqlite3_stmt *rows)
     return result == SQLITE_ROW;
 }
 
-gboolean sql_change(Archive *archive, const char *text, const char *types, ...)
+gboolean sql_changed(Archive *archive, sqlite3_stmt *statement)
 {
-    va_list arguments;
-    va_start(arguments, types);
-    sql_step(archive, start(archive, text, types, &arguments));
-    va_end(arguments);
+    sql_step(archive, statement);
     return !archive->fault && sqlite3_changes(archive->connection) > 0;
 }
 
-int64_t sql_integer(Archive *archive, const char *text, const char *types, ...)
+int64_t sql_first_integer(Archive *archive, sqlite3_stmt *rows)
 {
-    va_list arguments;
-    va_start(arguments, types);
-    sqlite3_stmt *rows = start(archive, text, types, &arguments);
-    va_end(arguments);
     const int64_t value = sql_step(archive, rows) ? sqlite3_column_int64(rows, 0) : 0;
     sqlite3_reset(rows);
     return value;
 }
 
-GPtrArray *sql_texts(Archive *archive, const char *text, const char *types, ...)
+GPtrArray *sql_all_texts(Archive *archive, sqlite3_stmt *rows)
 {
-    va_list arguments;
-    va_start(arguments, types);
-    sqlite3_stmt *rows = start(archive, text, types, &arguments);
-    va_end(arguments);
     GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
     while (sql_step(archive, rows))
         g_ptr_array_add(texts, g_strdup(sql_text(rows, 0)));

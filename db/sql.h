@@ -25,13 +25,16 @@ sqlite3_stmt *sql_query(Archive *archive, const char *text, const char *types, .
 gboolean sql_step(Archive *archive, sqlite3_stmt *rows);
 
 /* Runs a statement, and says whether it changed a row. */
-gboolean sql_change(Archive *archive, const char *text, const char *types, ...);
+gboolean sql_changed(Archive *archive, sqlite3_stmt *statement);
+#define sql_change(archive, ...) sql_changed(archive, sql_query(archive, __VA_ARGS__))
 
 /* The first column of the first row, or 0 if there is none. */
-int64_t sql_integer(Archive *archive, const char *text, const char *types, ...);
+int64_t sql_first_integer(Archive *archive, sqlite3_stmt *rows);
+#define sql_integer(archive, ...) sql_first_integer(archive, sql_query(archive, __VA_ARGS__))
 
 /* The first column of every row, as strings that are freed with the array. */
-GPtrArray *sql_texts(Archive *archive, const char *text, const char *types, ...);
+GPtrArray *sql_all_texts(Archive *archive, sqlite3_stmt *rows);
+#define sql_texts(archive, ...) sql_all_texts(archive, sql_query(archive, __VA_ARGS__))
 
 void sql_script(Archive *archive, const char *text);
 void sql_script_printf(Archive *archive, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -3,7 +3,7 @@
 #include "db/load.h"
 #include "db/model/identity.h"
 
-/* The files of db/migrations, which make the tables. A file of format N has had the first N. */
+/* The files of db/migrations, which make the tables. File N is run on an archive of a format below N. */
 static const char *const migrations[] = {
 #include "migrations.inc"
 };

@@ -105,7 +105,7 @@ static void free_members(const Member *members, void *object)
 }
 
 /* Defines NAME_record, and NAME_free() of run.h. */
-#define DEFINE_RECORD(name, Type, ordered)                                                                   \
+#define DEFINE_RECORD(name, Type, object, ordered)                                                           \
     const Record name##_record = {#name, sizeof(Type), (GDestroyNotify)name##_free, name##_members,          \
                                   ordered};                                                                  \
     void name##_free(Type *object) /* NOLINT(bugprone-macro-parentheses) */                                  \
@@ -113,12 +113,12 @@ static void free_members(const Member *members, void *object)
         free_members(name##_members, object);                                                                \
     }
 
-DEFINE_RECORD(run, Run, FALSE)
-DEFINE_RECORD(note, Note, FALSE)
-DEFINE_RECORD(target, Target, TRUE)
-DEFINE_RECORD(reading, Reading, FALSE)
-DEFINE_RECORD(case, Case, FALSE)
-DEFINE_RECORD(attempt, Attempt, TRUE)
+DEFINE_RECORD(run, Run, run, FALSE)
+DEFINE_RECORD(note, Note, note, FALSE)
+DEFINE_RECORD(target, Target, target, TRUE)
+DEFINE_RECORD(reading, Reading, reading, FALSE)
+DEFINE_RECORD(case, Case, item, FALSE)
+DEFINE_RECORD(attempt, Attempt, attempt, TRUE)
 
 gboolean member_is_column(const Member *member)
 {

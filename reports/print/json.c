@@ -4,31 +4,49 @@
 
 #include "reports/print/printer.h"
 
-#define FLAGS (JSON_ENCODE_ANY | JSON_REAL_PRECISION(7))
+enum { DIGITS = 7 };
 
-static json_t *to_value(const Cell *cell)
+static void append_text(GString *line, const char *text)
 {
-    json_t *value = cell->type == CELL_TEXT      ? json_string(cell->text)
-                    : cell->type == CELL_JSON    ? json_loads(cell->text, JSON_DECODE_ANY, NULL)
-                    : cell->type == CELL_FLAG    ? json_boolean(cell->number > 0)
-                    : cell->type == CELL_INTEGER ? json_integer((json_int_t)cell->number)
-                    : cell->type == CELL_ABSENT  ? NULL
-                                                 : json_real(cell->number);
-    return value ? value : json_null();
+    const char *at = text;
+    while (g_ascii_isprint(*at) && *at != '"' && *at != '\\')
+        at++;
+    json_t *value = *at ? json_string(text) : NULL;
+    g_autofree char *quoted = *at ? json_dumps(value, JSON_ENCODE_ANY) : g_strconcat("\"", text, "\"", NULL);
+    g_string_append(line, quoted ? quoted : "null");
+    json_decref(value);
+}
+
+static void append_value(GString *line, const Cell *cell)
+{
+    char number[G_ASCII_DTOSTR_BUF_SIZE];
+    if (cell->type == CELL_TEXT) {
+        append_text(line, cell->text);
+    } else if (cell->type == CELL_JSON || cell->type == CELL_ABSENT) {
+        g_string_append(line, cell->text ? cell->text : "null");
+    } else if (cell->type == CELL_FLAG) {
+        g_string_append(line, cell->number > 0 ? "true" : "false");
+    } else if (cell->type == CELL_INTEGER) {
+        g_string_append_printf(line, "%" G_GINT64_FORMAT, (gint64)cell->number);
+    } else {
+        g_snprintf(number, sizeof number, "%.*g", DIGITS, cell->number);
+        g_string_append(g_string_append(line, number), strpbrk(number, ".e") ? "" : ".0");
+    }
 }
 
 static void put_records(FILE *stream, const Table *table)
 {
+    g_autoptr(GString) line = g_string_new(NULL);
     fprintf(stream, " \"%s\": [", table->name);
     for (guint row = 0; row < table_count_rows(table); row++) {
-        json_t *record = json_object();
-        for (guint i = 0; i < table->columns->len; i++)
-            if (table_cell(table, row, i)->type != CELL_BLANK)
-                json_object_set_new_nocheck(record, table_column(table, i)->title,
-                                            to_value(table_cell(table, row, i)));
-        g_autofree char *line = json_dumps(record, FLAGS);
-        fprintf(stream, "%s\n  %s", row ? "," : "", line);
-        json_decref(record);
+        g_string_truncate(line, 0);
+        for (guint i = 0; i < table->columns->len; i++) {
+            if (table_cell(table, row, i)->type == CELL_BLANK)
+                continue;
+            append_text(g_string_append(line, line->len ? ", " : ""), table_column(table, i)->title);
+            append_value(g_string_append(line, ": "), table_cell(table, row, i));
+        }
+        fprintf(stream, "%s\n  {%s}", row ? "," : "", line->str);
     }
     fputs("\n ]", stream);
 }
@@ -36,7 +54,8 @@ static void put_records(FILE *stream, const Table *table)
 static gboolean print(const Page *page, const Destination *destination, GError **error G_GNUC_UNUSED)
 {
     const gboolean members = json_object_size(page->members) > 0;
-    g_autofree char *head = members ? json_dumps(page->members, FLAGS | JSON_INDENT(1)) : g_strdup("{\n}");
+    g_autofree char *head =
+        members ? json_dumps(page->members, JSON_REAL_PRECISION(DIGITS) | JSON_INDENT(1)) : g_strdup("{\n}");
     fprintf(destination->stream, "%.*s", (int)(strlen(head) - strlen("\n}")), head);
     for (guint i = 0; i < page->blocks->len; i++) {
         fputs(i || members ? ",\n" : "\n", destination->stream);

@@ -1,5 +1,7 @@
 #include "reports/print/junit.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "reports/print/printer.h"
 
@@ -20,10 +22,13 @@ void tests_add(Table *tests, const char *group, const char *name, TestResult res
     table_add(tests, cell_text(message));
 }
 
-/* XML has no way to write most control characters. */
+/* XML has no way to write most control characters, U+FFFE or U+FFFF: those two become U+FFFD. */
 static void put(FILE *stream, const char *before, const char *text, const char *after)
 {
     g_autofree char *shown = text_printable(text);
+    for (char *at = shown; (at = strstr(at, "\xEF\xBF")); at++)
+        if (at[2] == '\xBE' || at[2] == '\xBF')
+            at[2] = '\xBD';
     g_autofree char *escaped = g_markup_escape_text(shown, -1);
     fprintf(stream, "%s%s%s", before, escaped, after);
 }

@@ -180,6 +180,18 @@ int text_compare_versions(const char *a, const char *b)
     return (order > 0) - (order < 0);
 }
 
+char *text_shell_line(char *const *words)
+{
+    GString *line = g_string_new(NULL);
+    for (; *words; words++) {
+        const gboolean plain =
+            **words && !(*words)[strspn(*words, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_=.,/^:+")];
+        g_autofree char *word = plain ? g_strdup(*words) : g_shell_quote(*words);
+        g_string_append_printf(line, "%s%s", word, words[1] ? " " : "");
+    }
+    return g_string_free(line, FALSE);
+}
+
 char *text_printable(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -191,9 +203,14 @@ char *text_printable(const char *text)
     return g_string_free(shown, FALSE);
 }
 
+char *text_time(int64_t unix_us)
+{
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(unix_us / G_USEC_PER_SEC);
+    g_autofree char *seconds = time ? g_date_time_format(time, "%Y-%m-%dT%H:%M:%S") : NULL;
+    return seconds ? g_strdup_printf("%s.%06dZ", seconds, (int)(unix_us % G_USEC_PER_SEC)) : NULL;
+}
+
 char *text_now(void)
 {
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *seconds = g_date_time_format(now, "%Y-%m-%dT%H:%M:%S");
-    return g_strdup_printf("%s.%06dZ", seconds, g_date_time_get_microsecond(now));
+    return text_time(g_get_real_time());
 }

@@ -1,6 +1,6 @@
 #include "base/error.h"
 #include "cli/routine.h"
-#include "reports/pages/formats.h"
+#include "reports/pages/comparison.h"
 
 static SuiteFlags flags;
 static JudgingFlags judging;
@@ -13,7 +13,6 @@ static const GOptionEntry options[] = {
      "FORMAT"},
     {"label", 0, 0, G_OPTION_ARG_STRING, &series_flags.label,
      "A name for the runs (else the command and the time)", "TEXT"},
-    SUITE_OPTIONS(flags),
     {0},
 };
 
@@ -51,9 +50,8 @@ static Outcome run(const Invocation *invocation, GError **error)
 {
     g_autoptr(Series) series = &series_flags;
     RuleOptions rule;
-    Format format;
-    if (!rule_options_parse(judging.threshold, NULL, &rule, error) ||
-        !format_parse(judging.format, FORMAT_JUNIT, &format, error) ||
+    const Printer *printer = printer_choose(judging.format, FOR_CI, error);
+    if (!printer || !rule_options_parse(judging.threshold, NULL, &rule, error) ||
         !series_begin(series, "selfcheck", error))
         return OUTCOME_ERROR;
     g_autoptr(Suite) suite = suite_load(invocation->arguments, "regression", &flags, error);
@@ -62,10 +60,10 @@ static Outcome run(const Invocation *invocation, GError **error)
     if (!comparison)
         return OUTCOME_ERROR;
 
-    if (format == FORMAT_TEXT)
-        comparison_print_noise(comparison, stdout);
+    if (printer == &printer_text)
+        printer_show(printer, comparison_noise_page(comparison), stdout);
     else
-        comparison_print(comparison, format, FALSE, stdout);
+        printer_show(printer, comparison_page(comparison, printer->audience, FALSE), stdout);
     return comparison_has_alarm(comparison) ? OUTCOME_FINDING : OUTCOME_DONE;
 }
 
@@ -78,6 +76,8 @@ const Command cmd_selfcheck = {
         "It measures a suite (else regression) twice, the launches taking turns. The exit status is 1 if\n"
         "a change is called, which can only be a false alarm.\n",
     .options = options,
+    .flags = &flags,
+    .keys = KEYS_ALL,
     .max_arguments = ARGUMENTS_ANY,
     .run = run,
 };

@@ -28,23 +28,8 @@ static const GOptionEntry options[] = {
      NULL},
     {"dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run, "Print the sbatch commands, and submit nothing", NULL},
     {"label", 0, 0, G_OPTION_ARG_STRING, &label, "Of every run", "TEXT"},
-    SUITE_OPTIONS(flags),
     {0},
 };
-
-static char **run_words(const Invocation *invocation)
-{
-    GPtrArray *words = g_ptr_array_new();
-    g_auto(GStrv) flag_words = suite_flags_to_words(&flags);
-    for (char **word = flag_words; *word; word++)
-        g_ptr_array_add(words, g_strdup(*word));
-    if (label)
-        g_ptr_array_add(words, g_strconcat("--label=", label, NULL));
-    g_ptr_array_add(words, g_strdup("--"));
-    for (int i = 0; i <= invocation->argument_count; i++)
-        g_ptr_array_add(words, g_strdup(invocation->arguments[i]));
-    return (char **)g_ptr_array_free(words, FALSE);
-}
 
 /* Whatever can be known now is refused now, not after hours in the queue. */
 static gboolean check_request(const Invocation *invocation, const char *folder, GError **error)
@@ -114,10 +99,12 @@ static Outcome run(const Invocation *invocation, GError **error)
         !check_places(places, error))
         return OUTCOME_ERROR;
 
-    g_auto(GStrv) words = run_words(invocation);
+    g_auto(GStrv) words = suite_flags_to_words(&flags);
     const Submission submission = {
         .places = places,
-        .run_words = words,
+        .run_flags = words,
+        .suites = invocation->arguments,
+        .label = label,
         .db_path = invocation->db_path,
         .folder = folder,
         .time_limit = time_limit ? time_limit : "1:00:00",
@@ -144,6 +131,8 @@ const Command cmd_submit = {
         "  fftlab submit paper --nodes 'gpu[01-04]' --label autumn\n"
         "  fftlab submit regression --gpus h100,a100 --wait\n",
     .options = options,
+    .flags = &flags,
+    .keys = KEYS_ALL,
     .max_arguments = ARGUMENTS_ANY,
     .run = run,
 };

@@ -1,0 +1,68 @@
+/* One object: the page's members, and an array of records for each table. The records follow a line at a
+ * time, since tens of thousands of them in one tree would double the time. */
+#include <string.h>
+
+#include "reports/print/printer.h"
+
+enum { DIGITS = 7 };
+
+static void append_text(GString *line, const char *text)
+{
+    const char *at = text;
+    while (g_ascii_isprint(*at) && *at != '"' && *at != '\\')
+        at++;
+    json_t *value = *at ? json_string(text) : NULL;
+    g_autofree char *quoted = *at ? json_dumps(value, JSON_ENCODE_ANY) : g_strconcat("\"", text, "\"", NULL);
+    g_string_append(line, quoted ? quoted : "null");
+    json_decref(value);
+}
+
+static void append_value(GString *line, const Cell *cell)
+{
+    char number[G_ASCII_DTOSTR_BUF_SIZE];
+    if (cell->type == CELL_TEXT) {
+        append_text(line, cell->text);
+    } else if (cell->type == CELL_JSON || cell->type == CELL_ABSENT) {
+        g_string_append(line, cell->text ? cell->text : "null");
+    } else if (cell->type == CELL_FLAG) {
+        g_string_append(line, cell->number > 0 ? "true" : "false");
+    } else if (cell->type == CELL_INTEGER) {
+        g_string_append_printf(line, "%" G_GINT64_FORMAT, (gint64)cell->number);
+    } else {
+        g_snprintf(number, sizeof number, "%.*g", DIGITS, cell->number);
+        g_string_append(g_string_append(line, number), strpbrk(number, ".e") ? "" : ".0");
+    }
+}
+
+static void put_records(FILE *stream, const Table *table)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    fprintf(stream, " \"%s\": [", table->name);
+    for (guint row = 0; row < table_count_rows(table); row++) {
+        g_string_truncate(line, 0);
+        for (guint i = 0; i < table->columns->len; i++) {
+            if (table_cell(table, row, i)->type == CELL_BLANK)
+                continue;
+            append_text(g_string_append(line, line->len ? ", " : ""), table_column(table, i)->title);
+            append_value(g_string_append(line, ": "), table_cell(table, row, i));
+        }
+        fprintf(stream, "%s\n  {%s}", row ? "," : "", line->str);
+    }
+    fputs("\n ]", stream);
+}
+
+static gboolean print(const Page *page, const Destination *destination, GError **error G_GNUC_UNUSED)
+{
+    const gboolean members = json_object_size(page->members) > 0;
+    g_autofree char *head =
+        members ? json_dumps(page->members, JSON_REAL_PRECISION(DIGITS) | JSON_INDENT(1)) : g_strdup("{\n}");
+    fprintf(destination->stream, "%.*s", (int)(strlen(head) - strlen("\n}")), head);
+    for (guint i = 0; i < page->blocks->len; i++) {
+        fputs(i || members ? ",\n" : "\n", destination->stream);
+        put_records(destination->stream, ((const Block *)page->blocks->pdata[i])->table);
+    }
+    fputs("\n}\n", destination->stream);
+    return TRUE;
+}
+
+const Printer printer_json = {"json", FOR_PROGRAMS, print};

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "bench/sweep/plan.h"
 #include "cli/routine.h"
 #include "db/model/identity.h"
 #include "reports/pages/comparison.h"
@@ -10,7 +9,7 @@
 
 static SuiteFlags flags;
 static JudgingFlags judging;
-static Series series_flags = {.runs = ROUTINE_RUNS};
+static Series series_flags = {.runs = ROUTINE_RUNS, .usual_runs = CHECK_RUNS};
 static char *baseline_name;
 static char *pdf;
 static gboolean no_pdf;
@@ -72,11 +71,6 @@ static gboolean load_baseline(const char *path, Baseline *baseline, GError **err
     return baseline->last && pairs_check_side(archive, baseline->picks, error);
 }
 
-static const char *device_of(const Target *target)
-{
-    return target->device_uuid ? target->device_uuid : target->device;
-}
-
 /* The baseline's own cases, devices and settings: a suite's file may have changed since. */
 static Suite *repeat_suite(const Run *run, GError **error)
 {
@@ -94,10 +88,26 @@ static Suite *repeat_suite(const Run *run, GError **error)
         const Target *target = run->targets->pdata[i];
         suite->ceilings |= target->readings->len > 0;
         for (guint j = 0; j < target->cases->len; j++)
-            suite_add_case(suite, target->backend, suite->devices ? NULL : device_of(target),
+            suite_add_case(suite, target->backend, suite->devices ? NULL : target_device_name(target),
                            &((const Case *)target->cases->pdata[j])->spec);
     }
     return suite;
+}
+
+static gboolean keep_cases(Suite *suite, const char *words, GError **error)
+{
+    g_autoptr(GHashTable) subjects = subjects_new();
+    for (guint i = suite->parts->len; words && i-- > 0;) {
+        GArray *specs = ((SuitePart *)suite->parts->pdata[i])->specs;
+        for (guint j = specs->len; j-- > 0;)
+            if (!subject_has_words(subjects_add_case(subjects, &g_array_index(specs, CaseSpec, j)), words))
+                g_array_remove_index(specs, j);
+        if (!specs->len)
+            g_ptr_array_remove_index(suite->parts, i);
+    }
+    suite->ceilings &= !words;
+    return !words || suite->parts->len ||
+           error_set(error, ERROR_INPUT, "--case: no case of the suite has all of the words '%s'", words);
 }
 
 static gboolean has_model(const Run *run, const Target *wanted)
@@ -120,7 +130,7 @@ static gboolean require_devices(const Run *baseline, const Suite *suite, const R
             const Target *target = planned->targets->pdata[j];
             found |= strcmp(target->backend, wanted->backend) == 0 &&
                      (suite->devices ? has_model(baseline, target)
-                                     : strcmp(device_of(target), device_of(wanted)) == 0);
+                                     : strcmp(target_device_name(target), target_device_name(wanted)) == 0);
         }
         g_autofree char *device = text_printable(wanted->device);
         if (asked && !found)
@@ -164,74 +174,66 @@ static Comparison *compare_series(Archive *archive, const Baseline *baseline, co
                  : NULL;
 }
 
-/* Empty where there is no suspect. */
-static Suite *suspects_suite(const Comparison *comparison, const Suite *whole, GError **error)
-{
-    Suite *suite = suite_new(&(SuiteFlags){0}, error);
-    if (!suite)
-        return NULL;
-    suite->settings = whole->settings;
-    suite->ceilings = FALSE;
-    for (guint i = 0; i < comparison->rows->len; i++) {
-        const Row *row = comparison->rows->pdata[i];
-        const Target *target = pair_sitting(row->pair)->target;
-        if (!row->change.subject->probe && row_is_suspect(row, comparison))
-            suite_add_case(suite, target->backend, device_of(target), &row->change.subject->spec);
-    }
-
-    /* A build may be named only for a back end that the suite has. */
-    g_autoptr(GPtrArray) libraries = g_ptr_array_new();
-    for (guint i = 0; i < suite->parts->len; i++) {
-        const char *backend = ((const SuitePart *)suite->parts->pdata[i])->backend;
-        const char *path = plan_library(pair_sitting(comparison->pairs->pdata[0])->run, backend);
-        g_autofree char *word = path ? g_strconcat(backend, "=", path, NULL) : NULL;
-        if (word && !g_ptr_array_find_with_equal_func(libraries, word, g_str_equal, NULL))
-            g_ptr_array_add(libraries, g_steal_pointer(&word));
-    }
-    if (libraries->len) {
-        g_ptr_array_add(libraries, NULL);
-        suite->libraries = (char **)g_ptr_array_free(g_steal_pointer(&libraries), FALSE);
-    }
-    return suite;
-}
-
 static Comparison *measure(Archive *archive, const Baseline *baseline, Series *series, const Suite *suite,
                            Sweep *first, const Invocation *invocation, const RuleOptions *rule,
                            GError **error)
 {
-    if (!series_measure(series, suite, ROLE_CHECK, first, invocation, archive, error))
-        return NULL;
-    g_autoptr(Comparison) screening = compare_series(archive, baseline, series, rule, error);
-    g_autoptr(Suite) suspects = screening ? suspects_suite(screening, suite, error) : NULL;
-    if (!suspects)
-        return NULL;
-    const guint count = suite_case_count(suspects);
-    if (!count)
-        return g_steal_pointer(&screening);
-    fprintf(stderr, "Measuring %u suspect%s again\n", count, count == 1 ? "" : "s");
-    if (!series_measure(series, suspects, ROLE_RECHECK, NULL, invocation, archive, error))
-        return NULL;
-    return compare_series(archive, baseline, series, rule, error);
+    RuleOptions strict = *rule;
+    strict.strict = TRUE;
+    gboolean measured = series_measure(series, suite, ROLE_CHECK, first, invocation, archive, error);
+    while (measured) {
+        g_autoptr(Comparison) comparison = compare_series(archive, baseline, series, &strict, error);
+        if (!comparison)
+            return NULL;
+        const Progression progression = series_progression(series, series->runs);
+        g_autoptr(GPtrArray) open = sequence_open_in_check(comparison, &progression);
+        if (!open->len) {
+            comparison->options.strict = rule->strict;
+            return g_steal_pointer(&comparison);
+        }
+        measured = series_measure_round(series, suite, open, progression.runs, invocation, archive, error);
+    }
+    return NULL;
 }
 
-/* Another job may hold a GPU's memory, so that every case is skipped. That is no pass either. */
-static gboolean require_results(const Comparison *comparison, GError **error)
+static gboolean refuse_gaps(const Coverage *coverage, const char *where, GError **error)
 {
-    g_autoptr(GHashTable) compared = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < comparison->rows->len; i++) {
-        const Row *row = comparison->rows->pdata[i];
-        if (!row->change.subject->probe)
-            g_hash_table_add(compared, (void *)row->pair);
+    const struct {
+        guint count;
+        const char *why;
+    } gaps[] = {
+        {coverage->disturbed, "disturbed: the machine was too busy, now or during the baseline"},
+        {coverage->skipped, "skipped for lack of memory"},
+        {coverage->missing, "missing (--case narrows a check)"},
+        {coverage->unlike, "timed in another way than in the baseline"},
+    };
+    g_autoptr(GString) reasons = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++)
+        if (gaps[i].count)
+            g_string_append_printf(reasons, "; %u %s", gaps[i].count, gaps[i].why);
+    return error_set(error, ERROR_ENVIRONMENT, "the check is incomplete: it judged %u of %u cases%s%s%s",
+                     coverage->checked, coverage->cases, where ? " of " : "", where ? where : "",
+                     reasons->str);
+}
+
+/* A check that judged too little is no pass, nor is one that judged nothing on some device. Where devices
+ * were `picked`, the others do not count. */
+static gboolean require_coverage(const Comparison *comparison, gboolean picked, GError **error)
+{
+    Coverage all = comparison_coverage(comparison, NULL);
+    for (guint i = 0; i < comparison->pairs->len; i++) {
+        const Pair *pair = comparison->pairs->pdata[i];
+        const Coverage own = comparison_coverage(comparison, pair);
+        g_autofree char *title = pair_title(pair);
+        if (pair->new->len && own.cases && !own.checked)
+            return refuse_gaps(&own, title, error);
+        if (!pair->new->len && picked) {
+            all.cases -= own.cases;
+            all.missing -= own.missing;
+        }
     }
-    for (guint i = 0; i < comparison->findings->len; i++) {
-        const Finding *finding = comparison->findings->pdata[i];
-        g_autofree char *title = pair_title(finding->pair);
-        if (finding->kind == FINDING_MISSING && finding->pair->new->len &&
-            !g_hash_table_contains(compared, finding->pair))
-            return error_set(error, ERROR_ENVIRONMENT,
-                             "no case of %s could be compared, so the check is incomplete", title);
-    }
-    return TRUE;
+    const gboolean enough = comparison->options.strict ? all.checked == all.cases : !coverage_is_short(&all);
+    return enough || refuse_gaps(&all, NULL, error);
 }
 
 static Outcome run(const Invocation *invocation, GError **error)
@@ -249,7 +251,8 @@ static Outcome run(const Invocation *invocation, GError **error)
     g_autoptr(Suite) suite = invocation->argument_count
                                  ? suite_load(invocation->arguments, NULL, &flags, error)
                                  : repeat_suite(baseline.last, error);
-    g_autoptr(Sweep) first = suite ? series_plan(series, suite, invocation, error) : NULL;
+    g_autoptr(Sweep) first =
+        suite && keep_cases(suite, rule.words, error) ? series_plan(series, suite, invocation, error) : NULL;
     if (!first || !require_common_case(baseline.last, suite, error) ||
         !require_devices(baseline.last, suite, sweep_runs(first)->pdata[0], error))
         return OUTCOME_ERROR;
@@ -268,7 +271,7 @@ static Outcome run(const Invocation *invocation, GError **error)
         fprintf(stderr, "Wrote %s\n", pdf_path);
     if (comparison_has_regression(comparison))
         return OUTCOME_FINDING;
-    return require_results(comparison, error) ? OUTCOME_DONE : OUTCOME_ERROR;
+    return require_coverage(comparison, suite->devices != NULL, error) ? OUTCOME_DONE : OUTCOME_ERROR;
 }
 
 const Command cmd_check = {
@@ -277,8 +280,9 @@ const Command cmd_check = {
     .usage = "[SUITE | FILE.ini]...",
     .summary = "Measure again, compare with the baseline, and write the report",
     .description =
-        "With no suite it measures the baseline's own cases. Cases that look changed are measured once\n"
-        "more, and judged on those fresh runs. The exit status is 1 on a regression.\n",
+        "With no suite it measures the baseline's own cases. Those that look changed or are undecided are\n"
+        "measured again, in up to four rounds. The exit status is 1 on a regression, and 3 if a tenth of\n"
+        "the cases were missing, skipped or disturbed.\n",
     .options = options,
     .flags = &flags,
     .keys = KEYS_RUN | KEYS_LIBRARY,

@@ -21,12 +21,11 @@ static gboolean read_options(HistoryOptions *wanted, GError **error)
 {
     const int index =
         order ? text_choose(order, (const char *const[]){"time", "version", NULL}, "an order", error) : 0;
-    *wanted = (HistoryOptions){.order = !order  ? ORDER_AUTOMATIC
-                                        : index ? ORDER_VERSION
-                                                : ORDER_TIME,
-                               .words = words};
-    return index >= 0 && rule_options_parse(flags.threshold, flags.phases, &wanted->rule, error) &&
-           (!pdf || report_check(pdf, error));
+    *wanted = (HistoryOptions){.order = !order ? ORDER_AUTOMATIC : index ? ORDER_VERSION : ORDER_TIME};
+    const gboolean read =
+        index >= 0 && rule_options_parse(flags.threshold, flags.phases, &wanted->rule, error);
+    wanted->rule.words = words;
+    return read && (!pdf || report_check(pdf, error));
 }
 
 static Outcome run(const Invocation *invocation, GError **error)

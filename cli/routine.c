@@ -3,14 +3,20 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "bench/sweep/plan.h"
 #include "collectors/host.h"
 #include "db/model/identity.h"
 #include "db/sql.h"
 
 enum { MOST_RUNS = 1000, LONGEST_PAUSE_S = 86400 };
 
+/* A first stage counts as taking at least this long, so that a small suite gets its rounds too. */
+enum { LEAST_PATIENCE_US = 5 * G_USEC_PER_SEC };
+
 gboolean series_begin(Series *series, const char *command, GError **error)
 {
+    if (series->runs == ROUTINE_RUNS)
+        series->runs = MAX(series->usual_runs, ENOUGH_RUNS);
     if (series->runs < 1 || series->runs > MOST_RUNS)
         return error_set(error, ERROR_INPUT, "--runs: %d is not from 1 to %d", series->runs, MOST_RUNS);
     if (!(series->pause_s >= 0 && series->pause_s <= LONGEST_PAUSE_S))
@@ -47,10 +53,10 @@ Sweep *series_plan(const Series *series, const Suite *suite, const Invocation *i
     return NULL;
 }
 
-gboolean series_measure(Series *series, const Suite *suite, const char *role, Sweep *first,
-                        const Invocation *invocation, Archive *archive, GError **error)
+static gboolean measure_runs(Series *series, const Suite *suite, const char *role, int runs, Sweep *first,
+                             const Invocation *invocation, Archive *archive, GError **error)
 {
-    for (int i = 0; i < series->runs; i++) {
+    for (int i = 0; i < runs; i++) {
         if (!first && (i > 0 || series->run_uuids->len))
             g_usleep((gulong)(series->pause_s * G_USEC_PER_SEC));
         g_autoptr(Sweep) sweep =
@@ -60,13 +66,72 @@ gboolean series_measure(Series *series, const Suite *suite, const char *role, Sw
         Run *run = sweep_runs(sweep)->pdata[0];
         facts_set_text(run->facts, FACT_SERIES, series->uuid);
         facts_set_text(run->facts, FACT_ROLE, role);
-        fprintf(stderr, "Run %d of %d of the %s\n", i + 1, series->runs, role);
+        fprintf(stderr, "Run %d of %d of the %s\n", i + 1, runs, role);
         if (!sweep_measure(sweep, archive, error))
             return FALSE;
         series->failure |= sweep_has_failure(sweep);
         g_ptr_array_add(series->run_uuids, g_strdup(run->uuid));
     }
     return TRUE;
+}
+
+gboolean series_measure(Series *series, const Suite *suite, const char *role, Sweep *first,
+                        const Invocation *invocation, Archive *archive, GError **error)
+{
+    const gint64 start_us = g_get_monotonic_time();
+    const gboolean measured =
+        measure_runs(series, suite, role, series->runs, first, invocation, archive, error);
+    const double taken_us = (double)MAX(g_get_monotonic_time() - start_us, LEAST_PATIENCE_US);
+    series->patient_until_us = start_us + (gint64)(SEQUENCE_PATIENCE * taken_us);
+    return measured;
+}
+
+Progression series_progression(const Series *series, int runs)
+{
+    return (Progression){series->rounds, runs, g_get_monotonic_time() < series->patient_until_us};
+}
+
+const char *target_device_name(const Target *target)
+{
+    return target->device_uuid ? target->device_uuid : target->device;
+}
+
+static Suite *open_suite(const GPtrArray *open, const Suite *whole, GError **error)
+{
+    Suite *suite = suite_new(&(SuiteFlags){0}, error);
+    if (!suite)
+        return NULL;
+    suite->settings = whole->settings;
+    suite->ceilings = FALSE;
+
+    /* A build may be named only for a back end that the suite has. */
+    g_autoptr(GPtrArray) libraries = g_ptr_array_new();
+    for (guint i = 0; i < open->len; i++) {
+        const Observation *observation = open->pdata[i];
+        const Target *target = observation->sitting->target;
+        suite_add_case(suite, target->backend, target_device_name(target), &observation->subject->spec);
+        const char *path = plan_library(observation->sitting->run, target->backend);
+        g_autofree char *word = path ? g_strconcat(target->backend, "=", path, NULL) : NULL;
+        if (word && !g_ptr_array_find_with_equal_func(libraries, word, g_str_equal, NULL))
+            g_ptr_array_add(libraries, g_steal_pointer(&word));
+    }
+    if (libraries->len) {
+        g_ptr_array_add(libraries, NULL);
+        suite->libraries = (char **)g_ptr_array_free(g_steal_pointer(&libraries), FALSE);
+    }
+    return suite;
+}
+
+gboolean series_measure_round(Series *series, const Suite *whole, const GPtrArray *open, int runs,
+                              const Invocation *invocation, Archive *archive, GError **error)
+{
+    g_autoptr(Suite) suite = open_suite(open, whole, error);
+    if (!suite)
+        return FALSE;
+    const guint count = suite_case_count(suite);
+    fprintf(stderr, "Measuring %u open case%s again, round %d of at most %d\n", count, count == 1 ? "" : "s",
+            ++series->rounds, MOST_ROUNDS);
+    return measure_runs(series, suite, ROLE_RECHECK, runs, NULL, invocation, archive, error);
 }
 
 GPtrArray *series_pick(Archive *archive, const GPtrArray *run_uuids, GError **error)
@@ -110,13 +175,13 @@ GPtrArray *series_find_baseline(Archive *archive, GError **error)
     g_autofree char *key = this_host_key();
     g_autoptr(GPtrArray) uuids =
         sql_texts(archive,
-                  "WITH usable AS (SELECT r.*, series.value AS series FROM noted_run r "
-                  "JOIN run_fact role ON role.run_id = r.id AND role.name = ? AND role.value = ? "
+                  "WITH usable AS (SELECT r.*, series.value AS series, role.value AS role FROM noted_run r "
+                  "JOIN run_fact role ON role.run_id = r.id AND role.name = ? AND role.value IN (?, ?) "
                   "JOIN run_fact series ON series.run_id = r.id AND series.name = ? "
                   "WHERE r.finished IS NOT NULL AND r.excluded IS NULL) "
-                  "SELECT uuid FROM usable WHERE series = (SELECT series FROM usable "
+                  "SELECT uuid FROM usable WHERE series = (SELECT series FROM usable WHERE role = ?2 "
                   "ORDER BY host_key IS ? DESC, host IS ? DESC, started DESC)",
-                  "ttttt", FACT_ROLE, ROLE_BASELINE, FACT_SERIES, key, g_get_host_name());
+                  "tttttt", FACT_ROLE, ROLE_BASELINE, ROLE_RECHECK, FACT_SERIES, key, g_get_host_name());
     if (!sql_check(archive, error))
         return NULL;
     if (uuids->len)

@@ -122,8 +122,8 @@ static void add_rows(Page *page, const Comparison *comparison, const Pair *pair,
 static void add_findings(Page *page, const Comparison *comparison, const Pair *pair, View view)
 {
     static const char *const headings[FINDING_COUNT] = {
-        "No longer working", "Less accurate", "More workspace", "Failing, but no regression",
-        "Not compared",      "Missing",       "Working again"};
+        "No longer working", "Erratic", "Less accurate", "More workspace", "Failing, but no regression",
+        "Not compared",      "Missing", "Too disturbed", "Working again"};
     const guint most = view == VIEW_ALL ? G_MAXUINT : MOST_FINDINGS_OF_A_KIND;
     for (FindingKind kind = 0; kind < FINDING_COUNT; kind++) {
         Block *list = page_add_list(page, headings[kind]);

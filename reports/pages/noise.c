@@ -9,9 +9,7 @@ enum { MOST_ROWS = 30 };
 /* The standard deviation of the launches, as they were measured. */
 static double noise_of(const Row *row)
 {
-    Change plain = row->change;
-    change_measure(&plain, row->base, row->new);
-    return sqrt(plain.estimate.spread);
+    return sqrt(estimate_welch(&row->change.base.replicates, &row->change.new.replicates).spread);
 }
 
 static int compare_noise(const void *a, const void *b)

@@ -94,7 +94,7 @@ static void add_finding(Table *records, const Finding *finding)
     table_set(records, "ratio", cell_ratio(finding->ratio));
     table_set(records, "verdict", cell_text(finding_names[finding->kind]));
     table_set(records, "message", cell_text(message));
-    table_set(records, "regression", cell_flag(finding->kind == FINDING_BROKEN));
+    table_set(records, "regression", cell_flag(finding_is_regression(finding)));
 }
 
 static json_t *list_differences(const GPtrArray *differences)
@@ -229,7 +229,7 @@ Page *records_of_tests(const Comparison *comparison)
     prose_add(tests->caption, "fftlab: %s against %s", comparison->new_name, comparison->base_name);
     for (guint i = 0; i < comparison->findings->len; i++) {
         const Finding *finding = comparison->findings->pdata[i];
-        const TestResult result = finding->kind == FINDING_BROKEN  ? TEST_FAILED
+        const TestResult result = finding_is_regression(finding)   ? TEST_FAILED
                                   : finding->kind == FINDING_FIXED ? TEST_PASSED
                                                                    : TEST_SKIPPED;
         g_autofree char *message = finding_text(finding);

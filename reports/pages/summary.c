@@ -32,7 +32,7 @@ static Tally comparison_tally(const Comparison *comparison)
 Headline summary_headline(const Comparison *comparison)
 {
     const Tally tally = comparison_tally(comparison);
-    if (tally.confirmed || tally.findings[FINDING_BROKEN])
+    if (tally.confirmed || tally.findings[FINDING_BROKEN] || tally.findings[FINDING_ERRATIC])
         return (Headline){TONE_BAD, "Regression"};
     if (tally.regressions)
         return (Headline){TONE_BAD, "Regression (unconfirmed)"};
@@ -89,11 +89,13 @@ char *summary_counts(const Comparison *comparison)
 {
     static const char *const phrases[FINDING_COUNT][2] = {
         {"no longer works", "no longer work"},
+        {"is erratic", "are erratic"},
         {"is less accurate", "are less accurate"},
         {"needs more workspace", "need more workspace"},
         {"fails but is no regression", "fail but are no regression"},
         {"is tuned on one side only", "are tuned on one side only"},
         {"is missing", "are missing"},
+        {"was too disturbed", "were too disturbed"},
         {"works again", "work again"},
     };
     const Tally tally = comparison_tally(comparison);

@@ -6,6 +6,10 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "reports/regress/findings.h"
+#include "reports/regress/outliers.h"
+
+/* From this ratio of the control workload on, a case that slowed down with it counts as unchecked. */
+#define DISTURBING_CONTROL 1.25
 
 static void row_free(void *data)
 {
@@ -34,12 +38,33 @@ static gboolean latest_is_tuned(const GPtrArray *observations)
     return FALSE;
 }
 
-static GPtrArray *keep_working(const GPtrArray *observations, gboolean tuned)
+static Gating best_gating(const GPtrArray *observations)
+{
+    Gating gating = GATING_UNKNOWN;
+    for (guint i = 0; i < observations->len; i++)
+        gating = MAX(gating, ((const Observation *)observations->pdata[i])->gating);
+    return gating;
+}
+
+/* How the times that are compared were taken. */
+typedef struct {
+    gboolean tuned;
+    Gating gating;
+} Manner;
+
+static Manner manner_of(const GPtrArray *base, const GPtrArray *new)
+{
+    const Gating before = best_gating(base), after = best_gating(new);
+    return (Manner){latest_is_tuned(new), before && after ? MIN(before, after) : MAX(before, after)};
+}
+
+static GPtrArray *keep_working(const GPtrArray *observations, Manner manner)
 {
     GPtrArray *kept = g_ptr_array_sized_new(observations->len);
     for (guint i = 0; i < observations->len; i++) {
         Observation *observation = observations->pdata[i];
-        if (observation->status == STATUS_OK && observation->tuned == tuned)
+        if (observation->status == STATUS_OK && observation->tuned == manner.tuned &&
+            (!observation->gating || observation->gating == manner.gating))
             g_ptr_array_add(kept, observation);
     }
     return kept;
@@ -76,30 +101,68 @@ static gboolean has_times(const Standing *standing)
     return standing->status >= STATUS_OK && standing->status != STATUS_WRONG;
 }
 
-static void add_rows(Comparison *comparison, Pair *pair, Finding finding, const GPtrArray *all_base,
-                     const GPtrArray *all_new)
+/* The phases by which a subject counts as checked. */
+static PhaseSet principal_phases(const Subject *subject, const RuleOptions *options)
 {
-    const gboolean tuned = latest_is_tuned(all_new);
-    g_autoptr(GPtrArray) base = keep_working(all_base, tuned);
-    g_autoptr(GPtrArray) new = keep_working(all_new, tuned);
-    g_autoptr(GPtrArray) unlike = keep_working(all_base, !tuned);
-    if (new->len && !base->len && unlike->len)
-        findings_add(comparison->findings, finding, FINDING_UNLIKE, !tuned, tuned);
-    if (!base->len || !new->len)
+    PhaseSet phases = options->phases;
+    for (Phase phase = 0; !options->phases && phase <= PHASE_READING; phase++)
+        phases |= rule_tier(subject, phase) == TIER_STEADY ? PHASE_BIT(phase) : 0;
+    return phases;
+}
+
+/* Adds the finding that says why a subject which worked on both sides cannot be judged, if there is one. */
+static gboolean is_comparable(Comparison *comparison, Finding finding, const GPtrArray *all_base,
+                              const GPtrArray *all_new, const GPtrArray *base, const GPtrArray *new)
+{
+    if (!finding.base.working || !finding.new.working)
+        return FALSE;
+    if (!base->len || !new->len) {
+        const Gating before = best_gating(all_base), after = best_gating(all_new);
+        finding.unlike = before && after && before != after ? UNLIKE_GATING : UNLIKE_TUNING;
+        const gboolean on_new =
+            finding.unlike == UNLIKE_GATING ? after == GATING_ON : latest_is_tuned(all_new);
+        findings_add(comparison->findings, finding, FINDING_UNLIKE, !on_new, on_new);
+        return FALSE;
+    }
+    if (standing_is_disturbed(&finding.base) || standing_is_disturbed(&finding.new)) {
+        findings_add(comparison->findings, finding, FINDING_DISTURBED, NAN, NAN);
+        return FALSE;
+    }
+    const PhaseSet lost =
+        principal_phases(finding.subject, &comparison->options) & phases_of(base) & ~phases_of(new);
+    for (finding.phase = 0; lost && !(lost & PHASE_BIT(finding.phase));)
+        finding.phase++;
+    if (lost)
+        findings_add(comparison->findings, finding, FINDING_MISSING, NAN, NAN);
+    return TRUE;
+}
+
+static void add_rows(Comparison *comparison, Pair *pair, Finding finding, const GPtrArray *all_base,
+                     const GPtrArray *all_new, const GPtrArray *first_stage)
+{
+    const Manner manner = manner_of(all_base, all_new);
+    g_autoptr(GPtrArray) base = keep_working(all_base, manner);
+    g_autoptr(GPtrArray) new = keep_working(all_new, manner);
+    if (!is_comparable(comparison, finding, all_base, all_new, base, new))
         return;
+    g_autoptr(GPtrArray) first = keep_working(first_stage, manner);
+    const Standing at_first = standing_of(first);
 
     const gboolean changed = plan_changed(base, new);
     pair->plans_changed += changed ? 1 : 0;
     const PhaseSet phases = phases_of(base) & phases_of(new);
+    const PhaseSet screened = standing_is_disturbed(&at_first) ? 0 : phases_of(first);
     for (Phase phase = 0; phase <= PHASE_READING; phase++) {
         if (!(phases & PHASE_BIT(phase)))
             continue;
+        const gboolean staged = (screened & PHASE_BIT(phase)) || first->len == new->len;
         Row *row = g_new(Row, 1);
         *row = (Row){
             .pair = pair,
             .change = {finding.subject, phase, pair->interleaved, pair->other_card},
             .base = g_ptr_array_ref(base),
-            .new = g_ptr_array_ref(new),
+            .new = g_ptr_array_ref(staged ? first : new),
+            .stage = staged ? STAGE_FIRST : STAGE_BOTH,
             .plan_changed = changed,
             .first_ratio = NAN,
         };
@@ -138,45 +201,83 @@ static void examine_pair(Comparison *comparison, Pair *pair)
 
     for (guint i = 0; i < base_subjects->len; i++) {
         const Subject *subject = base_subjects->pdata[i];
+        if (!subject_has_words(subject, comparison->options.words))
+            continue;
         const GPtrArray *before = g_hash_table_lookup(base, subject);
         const GPtrArray *after = g_hash_table_lookup(new, subject);
         const GPtrArray *crash = after ? NULL : find_crash(new, new_subjects, subject);
         const Finding finding = finding_of(pair, before, crash ? crash : after);
+        pair->cases += finding.base.working && !subject_is_ceiling(subject);
         if (!crash || g_hash_table_add(crashes, (void *)crash))
             findings_examine(comparison->findings, finding, before, crash ? crash : after);
         if (g_hash_table_contains(first_stage, subject) && subject->better != BETTER_NEITHER &&
             has_times(&finding.base) && has_times(&finding.new))
-            add_rows(comparison, pair, finding, before, g_hash_table_lookup(first_stage, subject));
+            add_rows(comparison, pair, finding, before, after, g_hash_table_lookup(first_stage, subject));
     }
     for (guint i = 0; i < new_subjects->len; i++) {
         const GPtrArray *after = g_hash_table_lookup(new, new_subjects->pdata[i]);
-        if (g_hash_table_contains(base, new_subjects->pdata[i]) || g_hash_table_contains(crashes, after))
+        if (g_hash_table_contains(base, new_subjects->pdata[i]) || g_hash_table_contains(crashes, after) ||
+            !subject_has_words(new_subjects->pdata[i], comparison->options.words))
             continue;
         comparison->added++;
         findings_examine(comparison->findings, finding_of(pair, NULL, after), NULL, after);
     }
 }
 
-/* A suspect was picked for looking bad, so its first figures overstate the change. It is judged on its fresh
- * runs alone. The baseline is the same in both stages, so the correction still counts every case. */
+/* A suspect was picked for looking bad, so its first figures overstate the change. It is judged on its later
+ * runs alone, and stays unconfirmed if those were disturbed. Any other principal row takes them in addition.
+ * The rest do not: what a worker allocates and frees depends on the cases before, and later runs have fewer.
+ */
+static void take_rechecks(Row *row, const Comparison *comparison, const GPtrArray *again)
+{
+    g_autoptr(GPtrArray) later = keep_working(again, manner_of(row->base, row->new));
+    const Standing standing = standing_of(later);
+    const gboolean suspect = row_is_suspect(row, comparison);
+    row->disturbed = suspect && standing_is_disturbed(&standing);
+    if (row->disturbed || !(suspect || row_is_principal(row, comparison)) ||
+        !(phases_of(later) & PHASE_BIT(row->change.phase)))
+        return;
+    g_autoptr(GPtrArray) first = row->new;
+    row->new = suspect ? g_ptr_array_ref(later) : join(first, later);
+    row->stage = suspect ? STAGE_LATER : STAGE_BOTH;
+    row->first_ratio = suspect ? change_ratio(&row->change) : NAN;
+}
+
+/* The baseline is the same in both stages, so the correction still counts every case. */
 static gboolean switch_to_rechecks(Comparison *comparison, const Pair *pair)
 {
     g_autoptr(GHashTable) rechecks = sittings_by_subject(pair->rechecks);
-    gboolean any = FALSE;
     for (guint i = 0; pair->rechecks->len && i < comparison->rows->len; i++) {
         Row *row = comparison->rows->pdata[i];
         const GPtrArray *again = g_hash_table_lookup(rechecks, row->change.subject);
-        if (row->pair != pair || !again || !row_is_suspect(row, comparison))
-            continue;
-        g_autoptr(GPtrArray) fresh = keep_working(again, latest_is_tuned(row->new));
-        if (!(phases_of(fresh) & PHASE_BIT(row->change.phase)))
-            continue;
-        row->first_ratio = change_ratio(&row->change);
-        g_ptr_array_unref(row->new);
-        row->new = g_steal_pointer(&fresh);
-        any = TRUE;
+        if (row->pair == pair && again && row->stage == STAGE_FIRST)
+            take_rechecks(row, comparison, again);
     }
-    return any;
+    return pair->rechecks->len > 0;
+}
+
+/* The findings that follow from the verdicts. */
+static void conclude_pair(Comparison *comparison, Pair *pair)
+{
+    g_autoptr(GHashTable) rechecks = sittings_by_subject(pair->rechecks);
+    g_autoptr(GPtrArray) principal = g_ptr_array_new();
+    const Subject *last = NULL;
+    for (guint i = 0; i < comparison->rows->len; i++) {
+        Row *row = comparison->rows->pdata[i];
+        const Change *change = &row->change;
+        if (row->pair != pair || !row_is_principal(row, comparison))
+            continue;
+        g_ptr_array_add(principal, row);
+        const GPtrArray *new = row->disturbed ? g_hash_table_lookup(rechecks, change->subject) : row->new;
+        const gboolean slowed = row->machine && change->control > DISTURBING_CONTROL && !row->disturbed;
+        row->disturbed |= slowed;
+        if (row->disturbed && change->subject != last) {
+            findings_add(comparison->findings, finding_of(pair, row->base, new), FINDING_DISTURBED,
+                         slowed ? 1 : NAN, slowed ? change->control : NAN);
+            last = change->subject;
+        }
+    }
+    outliers_examine(pair, principal, comparison->findings);
 }
 
 static int compare_kinds(const void *a, const void *b)
@@ -211,12 +312,23 @@ static char *describe_example(const GPtrArray *sittings)
 static gboolean require_common(const Comparison *comparison, const GPtrArray *base, const GPtrArray *new,
                                GError **error)
 {
-    if (count_findings(comparison, FINDING_BROKEN) || count_findings(comparison, FINDING_FIXED))
+    if (count_findings(comparison, FINDING_BROKEN) || count_findings(comparison, FINDING_FIXED) ||
+        count_findings(comparison, FINDING_DISTURBED))
         return TRUE;
+    for (guint i = 0; i < comparison->findings->len; i++) {
+        const Finding *finding = comparison->findings->pdata[i];
+        if (finding->kind == FINDING_UNLIKE
+                ? finding->unlike == UNLIKE_GATING
+                : finding->kind == FINDING_MISSING && comparison->options.strict && finding->new.runs)
+            return TRUE;
+    }
     for (guint i = 0; i < comparison->rows->len; i++)
         if (change_gates(&((const Row *)comparison->rows->pdata[i])->change, &comparison->options))
             return TRUE;
 
+    if (comparison->options.words && !comparison->rows->len && !comparison->findings->len)
+        return error_set(error, ERROR_INPUT, "--case: no case of the base has all of the words '%s'",
+                         comparison->options.words);
     if (count_findings(comparison, FINDING_UNLIKE))
         return error_set(
             error, ERROR_INPUT,
@@ -259,7 +371,6 @@ Comparison *comparison_of_picks(Archive *archive, const char *base_name, const G
 
     for (guint i = 0; i < comparison->pairs->len; i++)
         examine_pair(comparison, comparison->pairs->pdata[i]);
-    g_ptr_array_sort(comparison->findings, compare_kinds);
     if (!require_common(comparison, before, after, error))
         return NULL;
 
@@ -269,6 +380,9 @@ Comparison *comparison_of_picks(Archive *archive, const char *base_name, const G
         rechecked |= switch_to_rechecks(comparison, comparison->pairs->pdata[i]);
     if (rechecked)
         comparison_judge(comparison);
+    for (guint i = 0; i < comparison->pairs->len; i++)
+        conclude_pair(comparison, comparison->pairs->pdata[i]);
+    g_ptr_array_sort(comparison->findings, compare_kinds);
     return g_steal_pointer(&comparison);
 }
 
@@ -280,20 +394,4 @@ Comparison *comparison_new(Archive *archive, const char *base, const char *new, 
     g_autoptr(GPtrArray) after =
         before ? select_runs(archive, (const char *const[]){new, NULL}, SELECT_INCLUDED, error) : NULL;
     return after ? comparison_of_picks(archive, base, before, new, after, options, error) : NULL;
-}
-
-gboolean comparison_has_regression(const Comparison *comparison)
-{
-    for (guint i = 0; i < comparison->rows->len; i++)
-        if (row_is_regression(comparison->rows->pdata[i], comparison))
-            return TRUE;
-    return count_findings(comparison, FINDING_BROKEN) > 0;
-}
-
-gboolean comparison_has_alarm(const Comparison *comparison)
-{
-    for (guint i = 0; i < comparison->rows->len; i++)
-        if (change_is_called(&((const Row *)comparison->rows->pdata[i])->change))
-            return TRUE;
-    return count_findings(comparison, FINDING_BROKEN) > 0;
 }

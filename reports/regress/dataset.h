@@ -13,7 +13,7 @@
 #define FACT_ROLE "routine.role"
 #define ROLE_BASELINE "baseline"
 #define ROLE_CHECK "check"
-#define ROLE_RECHECK "recheck" /* the suspects of a check, measured again */
+#define ROLE_RECHECK "recheck" /* a later run of either, of the cases that were still open */
 
 /* A reading has one value a launch, which is filed under this phase. */
 #define PHASE_READING PHASE_COUNT
@@ -22,11 +22,12 @@ typedef guint64 PhaseSet;
 #define PHASE_BIT(phase) ((PhaseSet)1 << (phase))
 #define PHASES_ALL (PHASE_BIT(PHASE_READING + 1) - 1)
 
-/* The launches of one phase, as logarithms of their medians in ms, or of their readings. */
+/* The undisturbed launches of one phase, as logarithms of their medians in ms, or of their readings. */
 typedef struct {
     Phase phase;
     Moments launches;
-    double level; /* their median, which stands for the run */
+    const double *logs; /* each of them, in ascending order */
+    double level;       /* their median, which stands for the run */
 } Figure;
 
 typedef struct {
@@ -35,7 +36,11 @@ typedef struct {
     int64_t target_id;
     char *card_key;          /* as in db/model/identity.h */
     GPtrArray *observations; /* of Observation; planned cases that were never reached have none */
+    double moment;           /* its place on a timeline, once it is in one: in days, or else in runs */
 } Sitting;
+
+/* Whether the latency of launching was kept out of a GPU's times. */
+typedef enum { GATING_UNKNOWN, GATING_OFF, GATING_ON } Gating;
 
 typedef struct {
     const Subject *subject;
@@ -45,8 +50,20 @@ typedef struct {
     double relative_error;  /* or NAN */
     double workspace_bytes; /* or NAN */
     gboolean tuned;
+    Gating gating;
     guint plan_hash; /* of the first launch's plan, or 0 */
+    Facts *kernels;  /* that launch's facts whose names begin with "kernel", or NULL */
+
+    guint launches; /* that were ok or failed; the next four count some of them */
+    guint failed;
+    guint wrong;
+    guint disturbed;
+    guint busy;        /* undisturbed, but other programs kept the host busy */
+    char *disturbance; /* the first that was recorded, or NULL */
+    double control;    /* the logarithm of the control workload's median time, or NAN */
+
     GArray *figures; /* of Figure, for the phases that have a positive value */
+    double *logs;    /* what they point into */
 } Observation;
 
 typedef struct Dataset Dataset;
@@ -66,6 +83,7 @@ double observation_level(const Observation *observation, Phase phase);         /
 /* The GPU's UUID, or for a device without one its host. Empty if neither is known. */
 const char *sitting_card(const Sitting *sitting);
 gboolean sitting_is_imported(const Sitting *sitting);
+gboolean sitting_is_on_host(const Sitting *sitting); /* its device is a CPU */
 gboolean sitting_has_role(const Sitting *sitting, const char *role);
 
 /* A fact of the target, or else of the run. */

@@ -8,10 +8,16 @@
 #define WORKSPACE_FACTOR 1.1
 #define WORKSPACE_LEAST_BYTES 4096.0
 
-const char *const finding_names[] = {"broken", "less-accurate", "more-workspace", "failing",
-                                     "unlike", "missing",       "fixed",          NULL};
+/* A case that failed now and then fails clearly more often once chance would do that this rarely. */
+#define MORE_OFTEN_LEVEL 0.025
 
-static Standing standing_of(const GPtrArray *observations)
+/* This many runs with a quiet launch are enough, however many launches were disturbed. */
+enum { AMPLE_RUNS = 6 };
+
+const char *const finding_names[] = {"broken", "erratic", "less-accurate", "more-workspace", "failing",
+                                     "unlike", "missing", "disturbed",     "fixed",          NULL};
+
+Standing standing_of(const GPtrArray *observations)
 {
     Standing standing = {0};
     for (guint i = 0; observations && i < observations->len; i++) {
@@ -23,8 +29,20 @@ static Standing standing_of(const GPtrArray *observations)
         }
         standing.runs_affected += observation->status == standing.status;
         standing.working += observation->status == STATUS_OK;
+        standing.first = observations->pdata[0];
+        standing.launches += observation->launches;
+        standing.failed += observation->failed;
+        standing.wrong += observation->wrong;
+        standing.disturbed += observation->disturbed;
+        standing.quiet_runs += observation->launches > observation->disturbed;
+        standing.disturbance = standing.disturbance ? standing.disturbance : observation->disturbance;
     }
     return standing;
+}
+
+gboolean standing_is_disturbed(const Standing *standing)
+{
+    return 2 * standing->disturbed > standing->launches && standing->quiet_runs < AMPLE_RUNS;
 }
 
 Finding finding_of(const Pair *pair, const GPtrArray *base, const GPtrArray *new)
@@ -75,6 +93,12 @@ static void examine_quality(GPtrArray *findings, Finding finding, Quality base, 
         findings_add(findings, finding, FINDING_WORKSPACE, before, after);
 }
 
+static gboolean fails_more_often(const Standing *was, const Standing *is)
+{
+    return fmin(stats_more_often(was->failed, was->launches, is->failed, is->launches),
+                stats_more_often(was->wrong, was->launches, is->wrong, is->launches)) <= MORE_OFTEN_LEVEL;
+}
+
 /* FINDING_COUNT where there is nothing to say. */
 static FindingKind judge_status(const Standing *was, const Standing *is)
 {
@@ -84,7 +108,7 @@ static FindingKind judge_status(const Standing *was, const Standing *is)
         /* A case that already failed now and then is broken once it never works, or once it is wrong. */
         const gboolean worse = !status_is_failure(was->status) || !is->working ||
                                (is->status == STATUS_WRONG && was->status != STATUS_WRONG);
-        return was->working && worse ? FINDING_BROKEN : FINDING_FAILING;
+        return (was->working && worse) || fails_more_often(was, is) ? FINDING_BROKEN : FINDING_FAILING;
     }
     if (was->working && !is->working)
         return is->status == STATUS_UNSUPPORTED ? FINDING_BROKEN : FINDING_MISSING;

@@ -89,23 +89,6 @@ static gboolean time_gives_no_order(const GPtrArray *sittings)
     return FALSE;
 }
 
-static gboolean has_words(const Subject *subject, const char *words)
-{
-    g_autofree char *shape = subject->probe ? NULL : shape_to_text(&subject->spec.problem.shape);
-    g_autofree char *text = g_strjoin(" ", subject->text, shape, NULL);
-    g_autofree char *lower_text = g_utf8_strdown(text, -1);
-    g_autofree char *lower_words = g_utf8_strdown(words, -1);
-    g_auto(GStrv) have = g_strsplit_set(lower_text, " ,:", -1);
-    g_auto(GStrv) wanted = g_strsplit_set(lower_words, " ,:", -1);
-    for (char **word = wanted; *word; word++) {
-        Shape size;
-        g_autofree char *plain = shape_parse(*word, &size, NULL) ? shape_to_text(&size) : g_strdup(*word);
-        if (**word && !g_strv_contains((const char *const *)have, plain))
-            return FALSE;
-    }
-    return TRUE;
-}
-
 static void add_status_steps(Timeline *timeline, const GPtrArray *observations)
 {
     const Observation *last = NULL;
@@ -173,7 +156,7 @@ static Timeline *timeline_new(GPtrArray *place, const GPtrArray *places, const H
     g_autoptr(GPtrArray) subjects = subjects_sorted(by_subject);
     for (guint i = 0; i < subjects->len; i++) {
         const Subject *subject = subjects->pdata[i];
-        if (options->words && !has_words(subject, options->words))
+        if (!subject_has_words(subject, options->rule.words))
             continue;
         add_status_steps(timeline, g_hash_table_lookup(by_subject, subject));
         if (subject->better != BETTER_NEITHER)
@@ -236,6 +219,6 @@ History *history_new(Archive *archive, const GPtrArray *picks, const HistoryOpti
     if (history->timelines->len)
         return g_steal_pointer(&history);
     error_set(error, ERROR_INPUT, "there is no history yet: no %s was measured in two runs on one device",
-              options->words || options->rule.phases ? "such case or phase" : "case");
+              options->rule.words || options->rule.phases ? "such case or phase" : "case");
     return NULL;
 }

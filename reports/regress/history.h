@@ -15,7 +15,6 @@ typedef enum {
 typedef struct {
     RuleOptions rule;
     Order order;
-    const char *words; /* keeps the subjects whose text has all of these words; NULL for all */
 } HistoryOptions;
 
 typedef struct {

@@ -123,6 +123,7 @@ static void pair_free(void *data)
     g_ptr_array_unref(pair->new);
     g_ptr_array_unref(pair->rechecks);
     g_ptr_array_unref(pair->differences);
+    g_array_unref(pair->odd_runs);
     g_free(pair);
 }
 
@@ -140,6 +141,7 @@ static void add_pair(GPtrArray *pairs, GPtrArray *base, GPtrArray *new, GPtrArra
         .base = share(base),
         .new = share(new),
         .rechecks = share(rechecks),
+        .odd_runs = g_array_new(FALSE, FALSE, sizeof(OddRun)),
         .other_card = base &&new &&ran_elsewhere(base, new),
         .interleaved = base &&new &&sittings_interleaved(base, new),
         .differences = base &&new ? differences_find(base, new) : g_ptr_array_new(),
@@ -161,7 +163,20 @@ static GPtrArray *find_partner(const GPtrArray *base_places, const Sitting *sitt
     return partner;
 }
 
-/* Groups a side by place, without its rechecks. Those are chosen cases, and count only beside their check. */
+static gboolean belongs_to_baseline(const Sitting *sitting, const GPtrArray *sittings)
+{
+    const char *series = facts_text(sitting->run->facts, FACT_SERIES);
+    for (guint i = 0; i < sittings->len; i++) {
+        const Sitting *other = sittings->pdata[i];
+        if (sitting_has_role(other, ROLE_BASELINE) &&
+            g_strcmp0(series, facts_text(other->run->facts, FACT_SERIES)) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Groups a side by place, without the later runs of checks. Their cases were chosen by their times, so they
+ * count only beside their own check. */
 static GPtrArray *split_side(const GPtrArray *sittings, GPtrArray *rechecks)
 {
     g_autoptr(GPtrArray) plain = g_ptr_array_new();
@@ -169,7 +184,8 @@ static GPtrArray *split_side(const GPtrArray *sittings, GPtrArray *rechecks)
     g_free(sittings_values(sittings, FACT_SERIES, &series));
     gboolean one_check = series == 1;
     for (guint i = 0; i < sittings->len; i++) {
-        const gboolean is_recheck = sitting_has_role(sittings->pdata[i], ROLE_RECHECK);
+        const gboolean is_recheck = sitting_has_role(sittings->pdata[i], ROLE_RECHECK) &&
+                                    !belongs_to_baseline(sittings->pdata[i], sittings);
         one_check &= is_recheck || sitting_has_role(sittings->pdata[i], ROLE_CHECK);
         g_ptr_array_add(is_recheck ? rechecks : plain, sittings->pdata[i]);
     }

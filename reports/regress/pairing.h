@@ -2,6 +2,7 @@
 #pragma once
 
 #include "reports/regress/differences.h"
+#include "reports/regress/odd_runs.h"
 
 /* Groups Sittings by back end, device and card. Gives an array of arrays, each in the order given. */
 GPtrArray *sittings_by_place(const GPtrArray *sittings);
@@ -13,12 +14,15 @@ gboolean place_has_twin(const GPtrArray *place, const GPtrArray *places);
 typedef struct {
     GPtrArray *base; /* of Sitting: one card, one driver and one library */
     GPtrArray *new;
-    GPtrArray *rechecks; /* the second stage of a check, if the new side is one */
+    GPtrArray *rechecks; /* the later runs of a check, if the new side is one */
     gboolean twin;       /* another pair has the same back end and model */
     gboolean other_card; /* or another host */
     gboolean interleaved;
     GPtrArray *differences; /* of Difference */
-    guint plans_changed;    /* cases whose FFTW plan differs */
+    /* A comparison fills these. */
+    GArray *odd_runs;    /* of OddRun */
+    guint cases;         /* and readings but ceilings: those that worked in the base, and can fail the gate */
+    guint plans_changed; /* cases whose FFTW plan differs */
 } Pair;
 
 /* Of Pair. It is an ERROR_INPUT if the sides overlap, or if one mixes drivers or libraries on one card. */

@@ -9,9 +9,9 @@
 /* The levels add up to 4%. H100s of one model differ by up to 4% in steady time, while planning and copies
  * run on the host, and hosts differ far more. */
 const TierRule tier_rules[TIER_COUNT] = {
-    [TIER_STEADY] = {.level = 0.03, .allowance = 0.04},
-    [TIER_SETUP] = {.level = 0.005, .least = 0.10, .least_ms = 0.01, .allowance = 0.25},
-    [TIER_NOISY] = {.level = 0.005, .least = 0.25, .least_ms = 0.01, .allowance = 0.75},
+    [TIER_STEADY] = {.level = 0.03, .allowance = 0.04, .wander = 0.25},
+    [TIER_SETUP] = {.level = 0.005, .least = 0.10, .least_ms = 0.01, .allowance = 0.25, .wander = 0.5},
+    [TIER_NOISY] = {.level = 0.005, .least = 0.25, .least_ms = 0.01, .allowance = 0.75, .wander = 0.75},
 };
 
 /* Between two sound releases of cuFFT, destroying a plan moves by up to this much either way. A smaller loss
@@ -24,6 +24,9 @@ const TierRule tier_rules[TIER_COUNT] = {
 /* Two launches leave so few degrees of freedom that the test would miss a doubling, which one launch shows.
  * From this change of a steady time on, it is not asked. */
 #define TWO_LAUNCHES_LEAST 0.5
+
+/* A side scatters widely if the other has less than this share of the variance of both. */
+#define APART_SHRINK 0.1
 
 const char *const evidence_names[] = {"one-launch", "unconfirmed", "runs", "interleaved", NULL};
 
@@ -80,43 +83,33 @@ PhaseSet rule_gating_phases(void)
     return phases;
 }
 
-typedef struct {
-    Moments launches;
-    Moments runs;
-} Side;
-
-static Side gather(const GPtrArray *observations, Phase phase)
-{
-    Side side = {0};
-    for (guint i = 0; i < observations->len; i++) {
-        const Figure *figure = observation_figure(observations->pdata[i], phase);
-        if (!figure)
-            continue;
-        moments_merge(&side.launches, &figure->launches);
-        moments_add(&side.runs, figure->level);
-    }
-    return side;
-}
-
 /* Too few runs to be the replicates may still show that runs differ by more than their launches suggest. */
 static double drift_between_few_runs(const Side *base, const Side *new, const Estimate *by_launch)
 {
-    const int freedom = base->runs.count + new->runs.count - 2;
-    if (freedom < 2)
+    const int freedom = base->levels.count + new->levels.count - 2;
+    if (freedom < 2 || !base->levels.count || !new->levels.count)
         return 0;
-    const double spread = (base->runs.squares + new->runs.squares) / freedom;
-    const double variance = spread / base->runs.count + spread / new->runs.count;
+    const double spread = (base->levels.squares + new->levels.squares) / freedom;
+    const double variance = spread / base->levels.count + spread / new->levels.count;
     return fmax(variance - by_launch->spread * by_launch->weight, 0);
 }
 
-gboolean change_measure(Change *change, const GPtrArray *base, const GPtrArray *new)
+gboolean change_measure(Change *change, const GPtrArray *base, const GPtrArray *new,
+                        const RuleOptions *options)
 {
-    const Side before = gather(base, change->phase), after = gather(new, change->phase);
-    if (!before.runs.count || !after.runs.count)
+    const GPtrArray *const observations[] = {base, new};
+    change->by_run = sides_have_runs(observations, change->phase);
+    const double least = log1p(fmin(options->threshold, DEFAULT_THRESHOLD_PERCENT / 100)) +
+                         log1p(tier_rules[rule_tier(change->subject, change->phase)].least) +
+                         (change->by_run ? 0 : log(SLOW_RATIO));
+    if (!sides_gather((Side *const[]){&change->base, &change->new}, observations, change->phase,
+                      change->by_run, least, change->trend))
         return FALSE;
-    change->by_run = MIN(before.runs.count, after.runs.count) >= ENOUGH_RUNS;
-    const Moments *a = change->by_run ? &before.runs : &before.launches;
-    const Moments *b = change->by_run ? &after.runs : &after.launches;
+    const Moments *a = &change->base.replicates, *b = &change->new.replicates;
+    const Moments *before = &change->base.controls, *after = &change->new.controls;
+    change->control = before->count && after->count ? exp(after->mean - before->mean) : NAN;
+    change->set_aside = change->base.set_aside + change->new.set_aside;
+    change->wander = change->excused = 0;
     change->base_count = a->count;
     change->new_count = b->count;
     change->base_value = exp(a->mean);
@@ -126,9 +119,39 @@ gboolean change_measure(Change *change, const GPtrArray *base, const GPtrArray *
                        : change->interleaved        ? EVIDENCE_INTERLEAVED
                        : change->by_run             ? EVIDENCE_RUNS
                                                     : EVIDENCE_LAUNCHES;
-    if (!change->by_run && !change->interleaved)
-        change->estimate.drift = drift_between_few_runs(&before, &after, &change->estimate);
+    if (change->by_run) /* as Student's test has it, where a bad run left two a side */
+        change->estimate.freedom = fmax(change->estimate.freedom, 2);
+    else if (!change->interleaved)
+        change->estimate.drift = drift_between_few_runs(&change->base, &change->new, &change->estimate);
     return TRUE;
+}
+
+/* A slow side that scatters widely drowns its own change in Welch's test. But if nothing had changed, it
+ * would scatter like the fast side. So where every replicate of one side is slower than every one of the
+ * other, by more than the least effect, the fast side's spread is the yardstick too. */
+static void test_apart(Change *change)
+{
+    const gboolean rose = change->estimate.difference > 0;
+    const Side *low = rose ? &change->base : &change->new, *high = rose ? &change->new : &change->base;
+    const Moments *fast = &(change->subject->better == BETTER_HIGHER ? high : low)->replicates;
+    const double gap = high->lowest - low->highest;
+    if (MIN(change->base_count, change->new_count) < 2 || gap - change->excused <= log1p(change->least))
+        return;
+    Estimate estimate = change->estimate;
+    const double shrink = moments_variance(fast) / estimate.spread;
+    if (shrink > APART_SHRINK)
+        return;
+    estimate.spread *= shrink;
+    estimate.drift *= shrink;
+    estimate.freedom = fast->count - 1;
+    const double p_value = 2 * estimate_p_value(&estimate, change->margin + change->excused);
+    if (p_value >= change->p_value)
+        return;
+    change->p_value = p_value;
+    if (rose && change->low < 1)
+        change->low = exp(gap);
+    if (!rose && change->high > 1)
+        change->high = exp(-gap);
 }
 
 void change_test(Change *change, const RuleOptions *options)
@@ -146,9 +169,10 @@ void change_test(Change *change, const RuleOptions *options)
 
     const Estimate *estimate = &change->estimate;
     const double half_width = estimate_half_width(estimate);
-    change->p_value = estimate_p_value(estimate, change->margin);
+    change->p_value = estimate_p_value(estimate, change->margin + change->excused);
     change->low = exp(estimate->difference - half_width);
     change->high = exp(estimate->difference + half_width);
+    test_apart(change);
 }
 
 /* 10% means below 0.9 or above 1.1. No time can fall by 100%, so from 50% on the lower bound is gentler. */
@@ -173,11 +197,11 @@ Verdict change_verdict(const Change *change, gboolean significant)
 {
     const double ratio = change_ratio(change);
     const gboolean untestable = isnan(change->low);
-    const double clearance =
-        (fabs(change->estimate.difference) - change->margin) / estimate_error(&change->estimate);
+    const double excess = fabs(change->estimate.difference) - change->margin - change->excused;
+    const double clearance = excess / estimate_error(&change->estimate);
     const double glaring = change_glaring(change);
     const gboolean stands_out = isfinite(glaring) && is_beyond(ratio, glaring) && clearance > GLARING_ERRORS;
-    if (is_beyond(ratio, change->least) && (significant || untestable || stands_out))
+    if (is_beyond(ratio, change->least) && excess > 0 && (significant || untestable || stands_out))
         return (ratio > 1) == (change->subject->better == BETTER_LOWER) ? VERDICT_WORSE : VERDICT_BETTER;
     if (untestable || is_beyond(change->low, change->least) || is_beyond(change->high, change->least))
         return VERDICT_INCONCLUSIVE;

@@ -1,20 +1,21 @@
 /* The rule that turns the observations of two sides into a verdict. compare and history share it. */
 #pragma once
 
-#include "reports/regress/dataset.h"
-#include "reports/regress/stats.h"
+#include "reports/regress/side.h"
 
 #define DEFAULT_THRESHOLD_PERCENT 2.0
+
+/* Launches scatter unevenly, so one is not called far from the others short of this ratio. */
+#define SLOW_RATIO 1.25
 
 /* With one launch on a side, nothing smaller is called. */
 #define SINGLE_LAUNCH_LEAST 0.10
 
-/* With this many runs a side, the run is the replicate. */
-enum { ENOUGH_RUNS = 3 };
-
 typedef struct {
-    double threshold; /* the least effect on steady times, as a fraction */
-    PhaseSet phases;  /* those that the user named, which then all gate; 0 for every phase */
+    double threshold;  /* the least effect on steady times, as a fraction */
+    PhaseSet phases;   /* those that the user named, which then all gate; 0 for every phase */
+    const char *words; /* keeps the subjects that subject_has_words(); NULL for all */
+    gboolean strict;   /* cases that went unchecked matter, so it is no error if all of them did */
 } RuleOptions;
 
 /* Reads the texts of --threshold and --phase. Either may be NULL. */
@@ -34,6 +35,7 @@ typedef struct {
     double least;     /* the least effect, unless the threshold is higher */
     double least_ms;  /* a smaller change of time is not called, whatever its ratio */
     double allowance; /* by how much two cards or hosts of one model may differ */
+    double wander;    /* the most by which a noisy host moves all of its times between two sittings */
 } TierRule;
 
 extern const TierRule tier_rules[TIER_COUNT];
@@ -61,7 +63,12 @@ typedef struct {
     Phase phase;
     gboolean interleaved;
     gboolean other_card;
+    Trend trend;
     /* change_measure() sets these. */
+    Side base;
+    Side new;
+    int set_aside;  /* replicates, on both sides */
+    double control; /* new/base of the control workload, or NAN */
     Evidence evidence;
     gboolean by_run; /* the replicate is the run, not the launch */
     int base_count;  /* of replicates */
@@ -69,6 +76,9 @@ typedef struct {
     double base_value; /* their geometric mean */
     double new_value;
     Estimate estimate;
+    /* It clears these logarithms, and the caller may set them. */
+    double wander;  /* by how much the host may have moved */
+    double excused; /* how much of this change the machine may account for */
     /* change_test() sets these. */
     double least;   /* the least effect, as a fraction */
     double margin;  /* the logarithm of the allowance for another card, or 0 */
@@ -78,8 +88,9 @@ typedef struct {
     Verdict verdict; /* set by the caller, from change_verdict() */
 } Change;
 
-/* Takes the replicates from two arrays of Observation. FALSE if a side has none that is positive. */
-gboolean change_measure(Change *change, const GPtrArray *base, const GPtrArray *new);
+/* Takes the replicates from two arrays of Observation. FALSE if a side has none. */
+gboolean change_measure(Change *change, const GPtrArray *base, const GPtrArray *new,
+                        const RuleOptions *options);
 
 void change_test(Change *change, const RuleOptions *options);
 

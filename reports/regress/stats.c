@@ -1,6 +1,7 @@
 #include "reports/regress/stats.h"
 
 #include <gsl/gsl_cdf.h>
+#include <gsl/gsl_randist.h>
 #include <gsl/gsl_sf_psi.h>
 #include <gsl/gsl_sort.h>
 #include <math.h>
@@ -34,9 +35,32 @@ void moments_merge(Moments *moments, const Moments *other)
     moments->count += other->count;
 }
 
-static double moments_variance(const Moments *moments)
+double moments_variance(const Moments *moments)
 {
     return fmax(moments->squares / (moments->count - 1), LEAST_SPREAD);
+}
+
+double stats_lower_median(double *values, size_t count)
+{
+    gsl_sort(values, 1, count);
+    return values[(count - 1) / 2];
+}
+
+double stats_scatter(const double *values, size_t count, double centre, double *scratch)
+{
+    const double deviations_per_median = 1.4826;
+    for (size_t i = 0; i < count; i++)
+        scratch[i] = fabs(values[i] - centre);
+    return deviations_per_median * stats_lower_median(scratch, count);
+}
+
+double stats_more_often(guint before, guint before_total, guint after, guint after_total)
+{
+    const guint events = before + after;
+    double chance = 0;
+    for (guint count = after; count <= MIN(events, after_total); count++)
+        chance += gsl_ran_hypergeometric_pdf(count, events, before_total + after_total - events, after_total);
+    return chance;
 }
 
 Estimate estimate_welch(const Moments *before, const Moments *after)

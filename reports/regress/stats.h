@@ -11,6 +11,21 @@ typedef struct {
 
 void moments_add(Moments *moments, double value);
 void moments_merge(Moments *moments, const Moments *other);
+double moments_variance(const Moments *moments); /* of two values or more */
+
+/* A value is far from the others beyond this many of their standard deviations. */
+#define FAR_DEVIATIONS 5.0
+
+/* Sorts the values, and gives the middle one, or the lower of two. It stays put while up to half run high. */
+double stats_lower_median(double *values, size_t count);
+
+/* A standard deviation about `centre` that half of the values cannot inflate. `scratch` has room for as many,
+ * and may be the values themselves. */
+double stats_scatter(const double *values, size_t count, double centre, double *scratch);
+
+/* Fisher's one-sided p-value of "`after` of `after_total` is no greater a share than `before` of its total".
+ */
+double stats_more_often(guint before, guint before_total, guint after, guint after_total);
 
 /* A difference of two means. Its variance is spread * weight + drift. */
 typedef struct {

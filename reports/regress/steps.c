@@ -125,7 +125,7 @@ static void test_cut(const Search *search, guint index)
     const GPtrArray before = slice(search, start, cut->at), after = slice(search, cut->at, end);
     Change change = {search->track->subject, search->track->phase,
                      .interleaved = took_turns(&before, &after)};
-    change_measure(&change, &before, &after);
+    change_measure(&change, &before, &after, search->options);
     if (!cut->explained) { /* nothing changed, so both sides have the noise of the whole stretch */
         change.estimate.spread = fmax(change.estimate.spread, cut->noise * cut->noise);
         change.estimate.freedom = end - start - 2;

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-int subject_compare(const Subject *a, const Subject *b)
+static int subject_compare(const Subject *a, const Subject *b)
 {
     if (!a->probe && !b->probe)
         return case_spec_compare(&a->spec, &b->spec);
@@ -97,6 +97,25 @@ GPtrArray *subjects_sorted(GHashTable *by_subject)
         g_ptr_array_add(subjects, *key);
     g_ptr_array_sort(subjects, compare_elements);
     return subjects;
+}
+
+gboolean subject_has_words(const Subject *subject, const char *words)
+{
+    if (!words)
+        return TRUE;
+    g_autofree char *shape = subject->probe ? NULL : shape_to_text(&subject->spec.problem.shape);
+    g_autofree char *text = g_strjoin(" ", subject->text, shape, NULL);
+    g_autofree char *lower_text = g_utf8_strdown(text, -1);
+    g_autofree char *lower_words = g_utf8_strdown(words, -1);
+    g_auto(GStrv) have = g_strsplit_set(lower_text, " ,:", -1);
+    g_auto(GStrv) wanted = g_strsplit_set(lower_words, " ,:", -1);
+    for (char **word = wanted; *word; word++) {
+        Shape size;
+        g_autofree char *plain = shape_parse(*word, &size, NULL) ? shape_to_text(&size) : g_strdup(*word);
+        if (**word && !g_strv_contains((const char *const *)have, plain))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 gboolean subject_is_ceiling(const Subject *subject)

@@ -18,10 +18,10 @@ GHashTable *subjects_new(void);
 const Subject *subjects_add_case(GHashTable *subjects, const CaseSpec *spec);
 const Subject *subjects_add_reading(GHashTable *subjects, const Reading *reading);
 
-/* Cases by kind and then by size, before readings. */
-int subject_compare(const Subject *a, const Subject *b);
-
-/* The keys of a table by Subject, in that order. */
+/* The keys of a table by Subject: cases by kind and then by size, before readings. */
 GPtrArray *subjects_sorted(GHashTable *by_subject);
+
+/* Whether its text has all of the words, in any letter case and any spelling of a size. TRUE for NULL. */
+gboolean subject_has_words(const Subject *subject, const char *words);
 
 gboolean subject_is_ceiling(const Subject *subject);

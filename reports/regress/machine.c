@@ -1,0 +1,138 @@
+#include "reports/regress/machine.h"
+
+#include <math.h>
+
+#include "db/model/summary.h"
+
+/* The runs of one side are close in time, so they share some of the machine's state, and their mean is less
+ * certain than their number suggests. This much of the variance that moves all cases together is therefore
+ * never averaged away. On a busy virtual machine less lets false alarms through, and more only costs power.
+ */
+#define DRIFT_SHARE 0.5
+
+/* Between two sittings, a host moves all of its times together by up to this many standard deviations of a
+ * launch. So a quiet host is allowed next to nothing. */
+#define WANDER_DEVIATIONS 3.0
+
+/* A transform may feel a slow host this much more than the control workload does. */
+#define CONTROL_SENSITIVITY 1.5
+
+/* A side was the busier one if the host was busy in this much more of its launches. */
+#define BUSIER_SHARE (1 / 3.0)
+
+/* How far the cases of one sitting are from the mean of their side. */
+static void add_distances(GHashTable *by_sitting, const GPtrArray *observations, Phase phase,
+                          const Side *side)
+{
+    const int count = side->replicates.count;
+    for (guint i = 0; count > 1 && i < observations->len; i++) {
+        const Observation *observation = observations->pdata[i];
+        const double level = observation_level(observation, phase);
+        if (!side_keeps(side, level))
+            continue;
+        Moments *distances = g_hash_table_lookup(by_sitting, observation->sitting);
+        if (!distances)
+            g_hash_table_insert(by_sitting, (void *)observation->sitting, distances = g_new0(Moments, 1));
+        moments_add(distances, (level - side->replicates.mean) * sqrt(count / (count - 1.0)));
+    }
+}
+
+static double shared_variance(const GPtrArray *rows)
+{
+    g_autoptr(GHashTable) by_sitting = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = rows->pdata[i];
+        if (row->change.evidence != EVIDENCE_RUNS)
+            continue;
+        add_distances(by_sitting, row->base, row->change.phase, &row->change.base);
+        add_distances(by_sitting, row->new, row->change.phase, &row->change.new);
+    }
+
+    /* In the order of the pair, so that the sum rounds the same way every time. */
+    const Pair *pair = ((const Row *)rows->pdata[0])->pair;
+    const GPtrArray *const sides[] = {pair->base, pair->new, pair->rechecks};
+    double sum = 0, weight = 0;
+    for (size_t side = 0; side < G_N_ELEMENTS(sides); side++) {
+        for (guint i = 0; i < sides[side]->len; i++) {
+            const Moments *distances = g_hash_table_lookup(by_sitting, sides[side]->pdata[i]);
+            sum += distances ? distances->count * distances->mean * distances->mean : 0;
+            weight += distances ? distances->count : 0;
+        }
+    }
+    return weight ? sum / weight : 0;
+}
+
+static double control_shift(const Change *change)
+{
+    return isnan(change->control) ? 0 : log(change->control);
+}
+
+static double launch_deviation(const GPtrArray *rows)
+{
+    g_autoptr(GArray) variances = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = 0; i < rows->len; i++) {
+        const Change *change = &((const Row *)rows->pdata[i])->change;
+        const Moments *base = &change->base.launches, *new = &change->new.launches;
+        const double variance = (base->squares + new->squares) / MAX(base->count + new->count - 2, 1);
+        g_array_append_val(variances, variance);
+    }
+    return sqrt(summary_quantile(variances, 0.5));
+}
+
+/* What the rows of one stage of a check have in common, beyond what their controls show. */
+static double shared_shift(const GPtrArray *rows, Stage stage)
+{
+    g_autoptr(GArray) shifts = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = rows->pdata[i];
+        const double shift = row->change.estimate.difference - control_shift(&row->change);
+        if (row->stage == stage)
+            g_array_append_val(shifts, shift);
+    }
+    return shifts->len ? summary_quantile(shifts, 0.5) : 0;
+}
+
+static double busy_share(const Side *side)
+{
+    return side->busy / (double)MAX(side->launches.count, 1);
+}
+
+static void allow_for_host(Change *change, double deviation, double shared)
+{
+    const Tier tier = rule_tier(change->subject, change->phase);
+    const double sign = copysign(1, change->estimate.difference);
+    const double most = log1p(tier_rules[tier].wander) / (isnan(change->control) ? 1 : 2);
+    change->wander = fmin(WANDER_DEVIATIONS * deviation, most);
+    change->excused =
+        CLAMP(sign * shared, 0, change->wander) + CONTROL_SENSITIVITY * fmax(sign * control_shift(change), 0);
+
+    /* Load on the host disturbs no launch of a GPU's transform, but it does slow its plans and copies. */
+    if (tier != TIER_STEADY && sign * (busy_share(&change->new) - busy_share(&change->base)) > BUSIER_SHARE)
+        change->excused = INFINITY;
+}
+
+static gboolean is_timed_on_host(const Row *row)
+{
+    const Change *change = &row->change;
+    return sitting_is_on_host(pair_sitting(row->pair)) ||
+           (!change->subject->probe && rule_tier(change->subject, change->phase) != TIER_STEADY &&
+            change->phase != PHASE_EXECUTE_COLD);
+}
+
+void machine_allow(const GPtrArray *rows)
+{
+    if (((const Row *)rows->pdata[0])->pair->interleaved)
+        return;
+    const double variance = shared_variance(rows), deviation = launch_deviation(rows);
+    double shifts[STAGE_COUNT];
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        shifts[stage] = shared_shift(rows, stage);
+    for (guint i = 0; i < rows->len; i++) {
+        Row *row = rows->pdata[i];
+        Change *change = &row->change;
+        if (change->evidence == EVIDENCE_RUNS)
+            change->estimate.drift = DRIFT_SHARE * fmin(variance, change->estimate.spread);
+        if (is_timed_on_host(row))
+            allow_for_host(change, deviation, shifts[row->stage]);
+    }
+}

@@ -20,7 +20,7 @@ static const char line_query[] =
     "                   WHERE run_id = ?1 AND name = 'routine.role' AND value = 'recheck'), '') || "
     "         coalesce(', excluded: ' || clip(excluded, 40), ''), 3) AS remarks "
     "FROM noted_run r, "
-    "  (SELECT count(DISTINCT coalesce(device_uuid, device)) AS devices, "
+    "  (SELECT count(DISTINCT card_key) AS devices, "
     "     coalesce(min(CASE WHEN device_uuid NOT NULL OR driver NOT NULL THEN ordinal END), "
     "              min(ordinal)) AS foremost, "
     "     coalesce(sum((SELECT max(ordinal) + 1 FROM fft_case WHERE target_id = t.id)), 0) AS cases, "

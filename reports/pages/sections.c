@@ -221,12 +221,11 @@ static void pick_past(GPtrArray *picks, Archive *archive, const Pair *pair)
     sqlite3_stmt *rows = sql_query(
         archive,
         "SELECT * FROM (SELECT r.uuid, t.id, r.started FROM target t JOIN noted_run r ON r.id = t.run_id "
-        "WHERE t.backend = ? AND t.device = ? AND coalesce(t.device_uuid, r.host, '') = ? AND r.excluded IS "
-        "NULL "
+        "WHERE t.backend = ? AND t.card_key = ? AND r.excluded IS NULL "
         "AND coalesce(r.started, '') <= max(coalesce(?, ''), coalesce(?, '')) "
         "ORDER BY r.started DESC, r.uuid LIMIT ?) ORDER BY started, uuid",
-        "ttttti", last->target->backend, last->target->device, sitting_card(last), last->run->started,
-        last_base->run->started, MOST_RUNS_BESIDE_A_COMPARISON);
+        "tttti", last->target->backend, last->card_key, last->run->started, last_base->run->started,
+        MOST_RUNS_BESIDE_A_COMPARISON);
     while (sql_step(archive, rows))
         pick(picks, sql_text(rows, 0), sqlite3_column_int64(rows, 1));
 }

@@ -38,14 +38,6 @@ static gboolean latest_is_tuned(const GPtrArray *observations)
     return FALSE;
 }
 
-static Gating best_gating(const GPtrArray *observations)
-{
-    Gating gating = GATING_UNKNOWN;
-    for (guint i = 0; i < observations->len; i++)
-        gating = MAX(gating, ((const Observation *)observations->pdata[i])->gating);
-    return gating;
-}
-
 /* How the times that are compared were taken. */
 typedef struct {
     gboolean tuned;
@@ -54,7 +46,7 @@ typedef struct {
 
 static Manner manner_of(const GPtrArray *base, const GPtrArray *new)
 {
-    const Gating before = best_gating(base), after = best_gating(new);
+    const Gating before = observations_gating(base), after = observations_gating(new);
     return (Manner){latest_is_tuned(new), before && after ? MIN(before, after) : MAX(before, after)};
 }
 
@@ -117,7 +109,7 @@ static gboolean is_comparable(Comparison *comparison, Finding finding, const GPt
     if (!finding.base.working || !finding.new.working)
         return FALSE;
     if (!base->len || !new->len) {
-        const Gating before = best_gating(all_base), after = best_gating(all_new);
+        const Gating before = observations_gating(all_base), after = observations_gating(all_new);
         finding.unlike = before && after && before != after ? UNLIKE_GATING : UNLIKE_TUNING;
         const gboolean on_new =
             finding.unlike == UNLIKE_GATING ? after == GATING_ON : latest_is_tuned(all_new);

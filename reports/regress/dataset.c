@@ -132,6 +132,14 @@ double observation_level(const Observation *observation, Phase phase)
     return figure ? figure->level : NAN;
 }
 
+Gating observations_gating(const GPtrArray *observations)
+{
+    Gating gating = GATING_UNKNOWN;
+    for (guint i = 0; i < observations->len; i++)
+        gating = MAX(gating, ((const Observation *)observations->pdata[i])->gating);
+    return gating;
+}
+
 const char *sitting_card(const Sitting *sitting)
 {
     const char *card = sitting->target->device_uuid ? sitting->target->device_uuid : sitting->run->host;

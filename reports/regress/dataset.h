@@ -79,6 +79,7 @@ GPtrArray *dataset_load(Dataset *dataset, Archive *archive, const GPtrArray *pic
 
 const Figure *observation_figure(const Observation *observation, Phase phase); /* or NULL */
 double observation_level(const Observation *observation, Phase phase);         /* or NAN */
+Gating observations_gating(const GPtrArray *observations);                     /* the highest of any */
 
 /* The GPU's UUID, or for a device without one its host. Empty if neither is known. */
 const char *sitting_card(const Sitting *sitting);

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "reports/regress/course.h"
 
 static void track_free(void *data)
 {
@@ -18,6 +19,8 @@ static void timeline_free(void *data)
     g_ptr_array_unref(timeline->sittings);
     g_ptr_array_unref(timeline->tracks);
     g_ptr_array_unref(timeline->steps);
+    g_ptr_array_unref(timeline->drifts);
+    g_array_unref(timeline->odd_runs);
     g_hash_table_unref(timeline->places);
     g_hash_table_unref(timeline->causes);
     g_free(timeline);
@@ -89,6 +92,27 @@ static gboolean time_gives_no_order(const GPtrArray *sittings)
     return FALSE;
 }
 
+/* Days since the first sitting, where they are in order of time and have one. Otherwise their indices. */
+static void set_moments(const Timeline *timeline)
+{
+    const GPtrArray *sittings = timeline->sittings;
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autoptr(GDateTime) first = NULL;
+    gboolean dated = !timeline->by_version;
+    for (guint i = 0; dated && i < sittings->len; i++) {
+        Sitting *sitting = sittings->pdata[i];
+        g_autoptr(GDateTime) time =
+            sitting->run->started ? g_date_time_new_from_iso8601(sitting->run->started, utc) : NULL;
+        dated = time != NULL;
+        if (dated && !first)
+            first = g_date_time_ref(time);
+        sitting->moment = dated ? (double)g_date_time_difference(time, first) / G_TIME_SPAN_DAY : 0;
+    }
+    dated = dated && ((const Sitting *)sittings->pdata[sittings->len - 1])->moment > 0;
+    for (guint i = 0; !dated && i < sittings->len; i++)
+        ((Sitting *)sittings->pdata[i])->moment = i;
+}
+
 static void add_status_steps(Timeline *timeline, const GPtrArray *observations)
 {
     const Observation *last = NULL;
@@ -119,13 +143,15 @@ static void add_status_steps(Timeline *timeline, const GPtrArray *observations)
 static void add_tracks(Timeline *timeline, const Subject *subject, const GPtrArray *observations,
                        PhaseSet named)
 {
+    const Gating gating = observations_gating(observations);
     for (Phase phase = 0; phase <= PHASE_READING; phase++) {
         if (named ? !(named & PHASE_BIT(phase)) : rule_tier(subject, phase) == TIER_NOISY)
             continue;
         g_autoptr(GPtrArray) measured = g_ptr_array_new();
         for (guint i = 0; i < observations->len; i++) {
             Observation *observation = observations->pdata[i];
-            if (observation->status == STATUS_OK && !isnan(observation_level(observation, phase)))
+            if (observation->status == STATUS_OK && (!observation->gating || observation->gating == gating) &&
+                !isnan(observation_level(observation, phase)))
                 g_ptr_array_add(measured, observation);
         }
         if (measured->len < 2)
@@ -145,12 +171,15 @@ static Timeline *timeline_new(GPtrArray *place, const GPtrArray *places, const H
         .by_version = options->order ? options->order == ORDER_VERSION : time_gives_no_order(place),
         .tracks = g_ptr_array_new_with_free_func(track_free),
         .steps = g_ptr_array_new_with_free_func(g_free),
+        .drifts = g_ptr_array_new_with_free_func(g_free),
+        .odd_runs = g_array_new(FALSE, FALSE, sizeof(OddRun)),
         .places = g_hash_table_new(NULL, NULL),
         .causes = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
     };
     g_ptr_array_sort_with_data(place, compare_sittings, timeline);
     for (guint i = 0; i < place->len; i++)
         g_hash_table_insert(timeline->places, place->pdata[i], GUINT_TO_POINTER(i));
+    set_moments(timeline);
 
     g_autoptr(GHashTable) by_subject = sittings_by_subject(place);
     g_autoptr(GPtrArray) subjects = subjects_sorted(by_subject);
@@ -179,8 +208,9 @@ static int compare_steps(const void *first, const void *second, void *timeline)
     return order ? order : (size_of(a) < size_of(b)) - (size_of(a) > size_of(b));
 }
 
-static void find_steps(Timeline *timeline, const RuleOptions *options)
+static void find_changes(Timeline *timeline, const RuleOptions *options)
 {
+    g_autoptr(GHashTable) odd_runs = odd_runs_new();
     guint family[TIER_COUNT] = {0};
     for (guint i = 0; i < timeline->tracks->len; i++) {
         const Track *track = timeline->tracks->pdata[i];
@@ -189,8 +219,12 @@ static void find_steps(Timeline *timeline, const RuleOptions *options)
     for (guint i = 0; i < timeline->tracks->len; i++) {
         const Track *track = timeline->tracks->pdata[i];
         const Tier tier = rule_tier(track->subject, track->phase);
-        steps_find(timeline, track, options, tier_rules[tier].level / family[tier]);
+        g_auto(Course) course = course_start(timeline, track, options, tier_rules[tier].level / family[tier],
+                                             tier == TIER_STEADY ? odd_runs : NULL);
+        course_find_steps(&course);
+        course_find_drift(&course);
     }
+    odd_runs_list(odd_runs, timeline->sittings, FALSE, timeline->odd_runs);
     g_ptr_array_sort_with_data(timeline->steps, compare_steps, timeline);
 }
 
@@ -210,7 +244,7 @@ History *history_new(Archive *archive, const GPtrArray *picks, const HistoryOpti
     g_autoptr(GPtrArray) places = sittings_by_place(sittings);
     for (guint i = 0; i < places->len; i++) {
         Timeline *timeline = timeline_new(places->pdata[i], places, options);
-        find_steps(timeline, &options->rule);
+        find_changes(timeline, &options->rule);
         if (timeline->tracks->len || timeline->steps->len)
             g_ptr_array_add(history->timelines, timeline);
         else

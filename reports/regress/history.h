@@ -1,6 +1,6 @@
-/* Cases over time and versions, and the steps in them.
+/* Cases over time and versions, and the steps and drifts in them.
  *
- *     History -> Timeline (a back end on one card) -> Track (a phase of a subject), and their Steps */
+ *     History -> Timeline (a back end on one card) -> Track (a phase of a subject), with Steps and Drifts */
 #pragma once
 
 #include "reports/regress/pairing.h"
@@ -32,12 +32,22 @@ typedef struct Step {
     const struct Step *undone_by; /* for a step to the worse: the later one that brought the old level back */
 } Step;
 
+/* A gradual change over the whole of a track, apart from its steps. */
+typedef struct {
+    const Track *track;
+    const Observation *first;
+    const Observation *last;
+    Change change; /* from the first to the last */
+} Drift;
+
 typedef struct {
     GPtrArray *sittings; /* in order */
     gboolean twin;       /* another timeline has the same back end and model of device */
     gboolean by_version;
     GPtrArray *tracks;  /* of Track */
     GPtrArray *steps;   /* of Step, in order, and the largest first where several fall together */
+    GPtrArray *drifts;  /* of Drift, in the order of the tracks */
+    GArray *odd_runs;   /* of OddRun, by the steady times */
     GHashTable *places; /* Sitting -> its index */
     GHashTable *causes; /* a cache for timeline_causes() */
 } Timeline;
@@ -60,6 +70,3 @@ const GPtrArray *timeline_causes(const Timeline *timeline, const Sitting *before
 
 /* The index of the first sitting after `start` with another driver or library, or else their number. */
 guint timeline_version_end(const Timeline *timeline, guint start);
-
-/* Adds the Steps of a track to the timeline. `level` is the chance of a false step in this track. */
-void steps_find(Timeline *timeline, const Track *track, const RuleOptions *options, double level);

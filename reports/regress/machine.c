@@ -14,9 +14,6 @@
  * launch. So a quiet host is allowed next to nothing. */
 #define WANDER_DEVIATIONS 3.0
 
-/* A transform may feel a slow host this much more than the control workload does. */
-#define CONTROL_SENSITIVITY 1.5
-
 /* A side was the busier one if the host was busy in this much more of its launches. */
 #define BUSIER_SHARE (1 / 3.0)
 
@@ -67,16 +64,19 @@ static double control_shift(const Change *change)
     return isnan(change->control) ? 0 : log(change->control);
 }
 
-static double launch_deviation(const GPtrArray *rows)
+double machine_deviation(const Change *change)
 {
-    g_autoptr(GArray) variances = g_array_new(FALSE, FALSE, sizeof(double));
-    for (guint i = 0; i < rows->len; i++) {
-        const Change *change = &((const Row *)rows->pdata[i])->change;
-        const Moments *base = &change->base.launches, *new = &change->new.launches;
-        const double variance = (base->squares + new->squares) / MAX(base->count + new->count - 2, 1);
-        g_array_append_val(variances, variance);
-    }
-    return sqrt(summary_quantile(variances, 0.5));
+    const Moments *base = &change->base.launches, *new = &change->new.launches;
+    return sqrt((base->squares + new->squares) / MAX(base->count + new->count - 2, 1));
+}
+
+static double typical_deviation(const GPtrArray *rows)
+{
+    g_autoptr(GArray) deviations = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = 0; i < rows->len; i++)
+        g_array_append_vals(deviations, &(double){machine_deviation(&((const Row *)rows->pdata[i])->change)},
+                            1);
+    return summary_quantile(deviations, 0.5);
 }
 
 /* What the rows of one stage of a check have in common, beyond what their controls show. */
@@ -97,33 +97,37 @@ static double busy_share(const Side *side)
     return side->busy / (double)MAX(side->launches.count, 1);
 }
 
-static void allow_for_host(Change *change, double deviation, double shared)
+static gboolean is_timed_on_host(const Sitting *sitting, const Change *change)
 {
-    const Tier tier = rule_tier(change->subject, change->phase);
-    const double sign = copysign(1, change->estimate.difference);
-    const double most = log1p(tier_rules[tier].wander) / (isnan(change->control) ? 1 : 2);
-    change->wander = fmin(WANDER_DEVIATIONS * deviation, most);
-    change->excused =
-        CLAMP(sign * shared, 0, change->wander) + CONTROL_SENSITIVITY * fmax(sign * control_shift(change), 0);
-
-    /* Load on the host disturbs no launch of a GPU's transform, but it does slow its plans and copies. */
-    if (tier != TIER_STEADY && sign * (busy_share(&change->new) - busy_share(&change->base)) > BUSIER_SHARE)
-        change->excused = INFINITY;
+    return sitting_is_on_host(sitting) || (!change->subject->probe && change->phase != PHASE_EXECUTE_COLD &&
+                                           rule_tier(change->subject, change->phase) != TIER_STEADY);
 }
 
-static gboolean is_timed_on_host(const Row *row)
+double machine_wander(const Sitting *sitting, const Change *change, double deviation)
 {
-    const Change *change = &row->change;
-    return sitting_is_on_host(pair_sitting(row->pair)) ||
-           (!change->subject->probe && rule_tier(change->subject, change->phase) != TIER_STEADY &&
-            change->phase != PHASE_EXECUTE_COLD);
+    if (change->interleaved || !is_timed_on_host(sitting, change))
+        return 0;
+    const double most = log1p(tier_rules[rule_tier(change->subject, change->phase)].wander);
+    return fmin(WANDER_DEVIATIONS * deviation, isnan(change->control) ? most : most / 2);
+}
+
+static void allow_for_host(const Sitting *sitting, Change *change, double deviation, double shared)
+{
+    const double sign = copysign(1, change->estimate.difference);
+    change->wander = machine_wander(sitting, change, deviation);
+    change->excused += CLAMP(sign * shared, 0, change->wander);
+
+    /* Load on the host disturbs no launch of a GPU's transform, but it does slow its plans and copies. */
+    if (sign * (busy_share(&change->new) - busy_share(&change->base)) > BUSIER_SHARE &&
+        is_timed_on_host(sitting, change) && rule_tier(change->subject, change->phase) != TIER_STEADY)
+        change->excused = INFINITY;
 }
 
 void machine_allow(const GPtrArray *rows)
 {
     if (((const Row *)rows->pdata[0])->pair->interleaved)
         return;
-    const double variance = shared_variance(rows), deviation = launch_deviation(rows);
+    const double variance = shared_variance(rows), deviation = typical_deviation(rows);
     double shifts[STAGE_COUNT];
     for (Stage stage = 0; stage < STAGE_COUNT; stage++)
         shifts[stage] = shared_shift(rows, stage);
@@ -132,7 +136,6 @@ void machine_allow(const GPtrArray *rows)
         Change *change = &row->change;
         if (change->evidence == EVIDENCE_RUNS)
             change->estimate.drift = DRIFT_SHARE * fmin(variance, change->estimate.spread);
-        if (is_timed_on_host(row))
-            allow_for_host(change, deviation, shifts[row->stage]);
+        allow_for_host(pair_sitting(row->pair), change, deviation, shifts[row->stage]);
     }
 }

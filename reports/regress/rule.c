@@ -28,6 +28,9 @@ const TierRule tier_rules[TIER_COUNT] = {
 /* A side scatters widely if the other has less than this share of the variance of both. */
 #define APART_SHRINK 0.1
 
+/* A transform may feel a slow host this much more than the control workload does. */
+#define CONTROL_SENSITIVITY 1.5
+
 const char *const evidence_names[] = {"one-launch", "unconfirmed", "runs", "interleaved", NULL};
 
 static gboolean parse_threshold(const char *text, double *threshold, GError **error)
@@ -74,6 +77,12 @@ Tier rule_tier(const Subject *subject, Phase phase)
     return tiers[phase_gate(phase, subject->spec.method)];
 }
 
+double rule_least_distance(const Subject *subject, Phase phase, const RuleOptions *options)
+{
+    return log1p(fmin(options->threshold, DEFAULT_THRESHOLD_PERCENT / 100)) +
+           log1p(tier_rules[rule_tier(subject, phase)].least);
+}
+
 PhaseSet rule_gating_phases(void)
 {
     PhaseSet phases = PHASE_BIT(PHASE_READING);
@@ -99,9 +108,8 @@ gboolean change_measure(Change *change, const GPtrArray *base, const GPtrArray *
 {
     const GPtrArray *const observations[] = {base, new};
     change->by_run = sides_have_runs(observations, change->phase);
-    const double least = log1p(fmin(options->threshold, DEFAULT_THRESHOLD_PERCENT / 100)) +
-                         log1p(tier_rules[rule_tier(change->subject, change->phase)].least) +
-                         (change->by_run ? 0 : log(SLOW_RATIO));
+    const double least =
+        rule_least_distance(change->subject, change->phase, options) + (change->by_run ? 0 : log(SLOW_RATIO));
     if (!sides_gather((Side *const[]){&change->base, &change->new}, observations, change->phase,
                       change->by_run, least, change->trend))
         return FALSE;
@@ -109,12 +117,14 @@ gboolean change_measure(Change *change, const GPtrArray *base, const GPtrArray *
     const Moments *before = &change->base.controls, *after = &change->new.controls;
     change->control = before->count && after->count ? exp(after->mean - before->mean) : NAN;
     change->set_aside = change->base.set_aside + change->new.set_aside;
-    change->wander = change->excused = 0;
     change->base_count = a->count;
     change->new_count = b->count;
     change->base_value = exp(a->mean);
     change->new_value = exp(b->mean);
     change->estimate = estimate_welch(a, b);
+    change->wander = 0;
+    change->excused =
+        CONTROL_SENSITIVITY * fmax(copysign(1, change->estimate.difference) * log(change->control), 0);
     change->evidence = MIN(a->count, b->count) == 1 ? EVIDENCE_SINGLE
                        : change->interleaved        ? EVIDENCE_INTERLEAVED
                        : change->by_run             ? EVIDENCE_RUNS

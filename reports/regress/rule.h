@@ -43,6 +43,9 @@ extern const TierRule tier_rules[TIER_COUNT];
 Tier rule_tier(const Subject *subject, Phase phase);
 PhaseSet rule_gating_phases(void); /* those that are outside TIER_NOISY for some subject */
 
+/* No run is set aside that is nearer than this logarithm to the others. */
+double rule_least_distance(const Subject *subject, Phase phase, const RuleOptions *options);
+
 /* Weakest first. */
 typedef enum {
     EVIDENCE_SINGLE,      /* one launch on a side */
@@ -76,7 +79,7 @@ typedef struct {
     double base_value; /* their geometric mean */
     double new_value;
     Estimate estimate;
-    /* It clears these logarithms, and the caller may set them. */
+    /* It starts these logarithms from the control alone, and the caller may raise them. */
     double wander;  /* by how much the host may have moved */
     double excused; /* how much of this change the machine may account for */
     /* change_test() sets these. */

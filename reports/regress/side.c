@@ -95,7 +95,9 @@ static void sum_up_runs(Side *side, const GPtrArray *observations, Phase phase, 
         if (!figure || !side_keeps(side, figure->level - offset_of(observation, trend)))
             continue;
         moments_add(&side->levels, figure->level - offset_of(observation, trend));
-        moments_merge(&side->launches, &figure->launches);
+        Moments launches = figure->launches;
+        launches.mean -= offset_of(observation, trend);
+        moments_merge(&side->launches, &launches);
         if (!isnan(observation->control))
             moments_add(&side->controls, observation->control);
         side->busy += (int)observation->busy;

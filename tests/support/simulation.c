@@ -2,12 +2,14 @@
 
 #include <math.h>
 
+#include "base/text.h"
+
 Simulation simulation_start(const char *path, guint32 seed)
 {
     g_autoptr(GError) error = NULL;
     Archive *archive = archive_open(path, ARCHIVE_WRITE, &error);
     g_assert_no_error(error);
-    return (Simulation){archive, g_rand_new_with_seed(seed), 0};
+    return (Simulation){archive, g_rand_new_with_seed(seed), 0, 0};
 }
 
 void simulation_clear(Simulation *simulation)
@@ -68,7 +70,9 @@ void simulation_add(Simulation *simulation, int runs, Sketch sketch)
         g_autoptr(Run) run = run_new();
         run->uuid = g_strdup_printf("%08x-0000-4000-8000-000000000000", number + 1);
         run->label = g_strdup(sketch.label);
-        run->started = g_strdup_printf("2026-01-01T%02d:%02d:00.000000Z", number / 60, number % 60);
+        const gint64 first_day = 20454; /* 2026-01-01 */
+        run->started =
+            text_time((first_day + simulation->day) * G_TIME_SPAN_DAY + number * G_TIME_SPAN_MINUTE);
         run->finished = g_strdup(run->started);
         run->host = g_strdup("lab");
         run->source = g_strdup("fftlab");

@@ -6,7 +6,8 @@
 typedef struct {
     Archive *archive;
     GRand *random;
-    int runs; /* so far; it sets the dates */
+    int runs; /* so far; it sets the minute of the next */
+    int day;  /* of the next run, from 0 */
 } Simulation;
 
 /* Case i is c2c of length 64 + i, and takes 1 ms in each phase. Zero means the default. */

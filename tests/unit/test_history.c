@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "reports/pages/naming.h"
 #include "tests/support/simulation.h"
 
@@ -26,6 +28,15 @@ static void assert_steps(const Simulation *simulation, Order order, const char *
                                step_verdict(step), cause, sequel);
     }
     g_assert_cmpstr(text->str, ==, expected);
+}
+
+/* The ratio of the first case's drift, which must be the only one, or 1 if there is none. */
+static double drift_of(const Simulation *simulation)
+{
+    g_autoptr(History) history = follow(simulation, ORDER_AUTOMATIC);
+    const GPtrArray *drifts = ((const Timeline *)history->timelines->pdata[0])->drifts;
+    g_assert_cmpuint(drifts->len, <=, 1);
+    return drifts->len ? change_ratio(&((const Drift *)drifts->pdata[0])->change) : 1;
 }
 
 static void test_fixed_by_a_later_version(void)
@@ -137,6 +148,74 @@ static void test_hosts_of_one_name(void)
     assert_steps(&simulation, ORDER_TIME, "");
 }
 
+/* The first case over some weeks. */
+typedef struct {
+    int weeks, runs_a_week;
+    double weekly;     /* its drift... */
+    int drifts_from;   /* ...from this week on */
+    int upgrade;       /* the week of a new driver, or 0 */
+    int step_week;     /* likewise of a step... */
+    double step;       /* ...by this factor */
+    int bad_weeks[2];  /* in which everything takes three times as long, or 0 */
+    const char *steps; /* expected */
+} Year;
+
+static void assert_year(const Year *year, guint32 seed)
+{
+    g_auto(Simulation) simulation = simulation_start(":memory:", seed);
+    for (int week = 0; week < year->weeks; week++) {
+        const gboolean bad = week && (week == year->bad_weeks[0] || week == year->bad_weeks[1]);
+        simulation.day = 7 * week;
+        simulation_add(&simulation, year->runs_a_week,
+                       (Sketch){.cases = 3,
+                                .launches = 3,
+                                .noise = 0.003,
+                                .all_factor = bad ? 3 : 1,
+                                .factor = pow(year->weekly, MAX(week - year->drifts_from, 0)) *
+                                          (year->step_week && week >= year->step_week ? year->step : 1),
+                                .driver = year->upgrade && week >= year->upgrade ? "580" : "550"});
+    }
+    g_test_message("%d weeks of %g, seed %u", year->weeks, year->weekly, seed);
+    assert_steps(&simulation, ORDER_AUTOMATIC, year->steps);
+    const double expected = pow(year->weekly, year->weeks - 1 - year->drifts_from);
+    g_assert_cmpfloat(fabs(log(drift_of(&simulation) / expected)), <=, 0.2 * fabs(log(expected)));
+}
+
+static void test_drift(void)
+{
+    static const Year years[] = {
+        {20, 1, 1.01, .steps = ""},
+        {8, 1, 0.99, .steps = ""},
+        {12, 3, 1.01, .steps = ""},
+        {26, 1, 1.0023, .upgrade = 13, .steps = ""},
+        {26, 3, 1.0023, .upgrade = 5, .steps = ""},
+        {8, 1, 1.01, .upgrade = 4, .steps = ""},
+        {20, 1, 1.03, .upgrade = 19, .steps = ""},
+        {30, 1, 1.01, .drifts_from = 15, .upgrade = 22, .steps = ""},
+        {20, 1, 1.01, .upgrade = 10, .bad_weeks = {10, 11}, .steps = ""},
+        {20, 1, 1, .upgrade = 10, .bad_weeks = {9, 19}, .steps = ""},
+        {26, 1, 1.0023, .upgrade = 13, 13, 1.04, .steps = "14 slower Driver 550 -> 580, not fixed;"},
+        {20, 1, 1.01, .upgrade = 10, 10, 0.95, .steps = "11 faster Driver 550 -> 580, ;"},
+        {26, 1, 1.005, .upgrade = 8, 17, 1.08, .steps = "18 slower unexplained, not fixed;"},
+        {20, 1, 1, .step_week = 10, 1.03, {4}, .steps = "11 slower unexplained, not fixed;"},
+        {2, 5, 1, .upgrade = 1, 1, 1.03, .steps = "6 slower Driver 550 -> 580, not fixed;"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(years); i++)
+        for (guint32 seed = 1; seed <= (g_test_thorough() ? 40 : 2); seed++)
+            assert_year(&years[i], seed);
+}
+
+static void test_bad_run_is_named(void)
+{
+    g_auto(Simulation) simulation = simulation_start(":memory:", 1);
+    for (int run = 0; run < 9; run++)
+        simulation_add(&simulation, 1, (Sketch){.cases = 3, .noise = 0.003, .all_factor = run == 6 ? 2 : 1});
+    g_autoptr(History) history = follow(&simulation, ORDER_TIME);
+    const Timeline *timeline = history->timelines->pdata[0];
+    g_assert_cmpuint(timeline->odd_runs->len, ==, 1);
+    g_assert_true(g_array_index(timeline->odd_runs, OddRun, 0).sitting == timeline->sittings->pdata[6]);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -148,5 +227,7 @@ int main(int argc, char **argv)
     g_test_add_func("/history/status", test_status);
     g_test_add_func("/history/libraries-that-took-turns", test_libraries_that_took_turns);
     g_test_add_func("/history/hosts-of-one-name", test_hosts_of_one_name);
+    g_test_add_func("/history/drift", test_drift);
+    g_test_add_func("/history/bad-run-is-named", test_bad_run_is_named);
     return g_test_run();
 }

@@ -33,7 +33,7 @@ CORE_LIBS  := $(call package_libs,glib-2.0 jansson gsl sqlite3) -lcsv -lxxhash -
 
 # Everything that needs no FFT or GPU library. The command, the workers and the tests take what they use.
 CORE_SOURCES := $(wildcard base/*.c db/*.c db/*/*.c reports/*/*.c bench/suite/*.c bench/sweep/*.c collectors/*.c) \
-                $(addprefix bench/worker/,protocol.c abilities.c shipped.c needs.c reference.c parallel.c)
+                $(addprefix bench/worker/,protocol.c abilities.c shipped.c needs.c reference.c parallel.c spectrum.c)
 CORE         := $(BUILD)/libcore.a
 CLI_SOURCES  := $(wildcard cli/*.c)
 

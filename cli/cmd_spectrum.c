@@ -6,9 +6,9 @@
 #include "base/text.h"
 #include "bench/spectrum/analysis.h"
 #include "bench/spectrum/column.h"
+#include "bench/worker/spectrum.h"
 #include "cli/command.h"
 #include "db/model/problem.h"
-#include "db/model/spectrum.h"
 #include "reports/render/report.h"
 #include "reports/render/workspace.h"
 

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "db/model/spectrum.h"
+#include "bench/worker/spectrum.h"
 
 enum {
     MOST_PEAKS = 10,

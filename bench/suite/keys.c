@@ -185,6 +185,7 @@ static const Row rows[KEY_COUNT] = {
     [KEY_WARMUP] = {read_amount, KEYS_SAMPLING, "warmup", "MS", "Untimed calls before the steady samples"},
     [KEY_NOISE] = {read_amount, KEYS_SAMPLING, "noise", "PERCENT", "Stop sampling once the median is known this well"},
     [KEY_BUDGET] = {read_positive, KEYS_SAMPLING, "budget", "MS", "Stop sampling a phase after this long"},
+    [KEY_REPEATS] = {read_launches, KEYS_SAMPLING, "repeats", "N", "The most samples of each phase other than execute"},
     [KEY_ENERGY] = {read_switch, KEYS_SAMPLING, "energy", NULL, "Measure joules too, at over a second a case", "yes"},
     [KEY_WISDOM] = {read_switch, KEYS_SAMPLING, "wisdom", NULL, "Ignore the plans that 'fftlab tune' saved", "no"},
     [KEY_CEILINGS] = {read_switch, KEYS_SAMPLING, "ceilings", NULL, "Do not measure the bandwidth ceilings", "no"},

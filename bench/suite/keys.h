@@ -24,6 +24,7 @@ typedef enum {
     KEY_WARMUP,
     KEY_NOISE,
     KEY_BUDGET,
+    KEY_REPEATS,
     KEY_ENERGY,
     KEY_WISDOM,
     KEY_CEILINGS,

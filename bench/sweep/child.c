@@ -268,9 +268,9 @@ json_t *child_ask(Child *child, json_t *request, const char *wanted, double time
     return json_incref(json_object_get(reply, wanted));
 }
 
-Child *child_open(const char *backend, const char *library, int device, double timeout_s, Failure *failure)
+Child *child_open(Child *started, int device, double timeout_s, Failure *failure)
 {
-    g_autoptr(Child) child = child_start(backend, library);
+    g_autoptr(Child) child = started;
     g_autoptr(json_t) opened = child_ask(child, json_pack("{sssi}", "do", "open", "device", device), "opened",
                                          MAX(timeout_s, CHILD_START_S), failure);
     if (!opened && !failure->stage)

@@ -36,5 +36,5 @@ json_t *child_ask(Child *child, json_t *request, const char *wanted, double time
 json_t *child_ask_whole(Child *child, json_t *request, const char *wanted, double timeout_s,
                         Failure *failure);
 
-/* Starts a worker and opens one of its devices. */
-Child *child_open(const char *backend, const char *library, int device, double timeout_s, Failure *failure);
+/* Opens one of a worker's devices, and returns the worker. If that fails, it is stopped. */
+Child *child_open(Child *started, int device, double timeout_s, Failure *failure);

@@ -46,27 +46,31 @@ const char *plan_absence(const Sweep *sweep, const char *backend)
 static void job_free(void *data)
 {
     Job *job = data;
+    g_clear_pointer(&job->surveyor, child_stop);
     g_free(job->library);
     g_strfreev(job->probes);
     g_free(job);
 }
 
-void plan_add_job(Sweep *sweep, Run *run, Target *target, int device, const Abilities *abilities)
+Job *plan_add_job(Sweep *sweep, Run *run, Target *target, int device, const Abilities *abilities)
 {
     const char *probes = backend_fact(run, "setting.probes.", target->backend);
     Job *job = g_new(Job, 1);
-    *job = (Job){run,
-                 target,
-                 device,
-                 g_strdup(plan_library(run, target->backend)),
-                 g_strsplit(probes ? probes : "", ",", -1),
-                 *abilities};
+    *job = (Job){
+        .run = run,
+        .target = target,
+        .device = device,
+        .library = g_strdup(plan_library(run, target->backend)),
+        .probes = g_strsplit(probes ? probes : "", ",", -1),
+        .abilities = *abilities,
+    };
 
     guint place = sweep->jobs->len;
     while (place > 0 &&
            ((const Job *)g_ptr_array_index(sweep->jobs, place - 1))->target->ordinal > target->ordinal)
         place--;
     g_ptr_array_insert(sweep->jobs, (int)place, job);
+    return job;
 }
 
 Sweep *plan_new(const Settings *settings)
@@ -151,7 +155,7 @@ static void note_probes(const Suite *suite, const SuitePart *part, Run *run)
 
 /* Moves the picked ones of `found` into the run. */
 static void add_targets(Planning *planning, const SuitePart *part, Run *run, GPtrArray *found,
-                        const Abilities *abilities)
+                        const Abilities *abilities, Child **surveyor)
 {
     gboolean among_gpus = FALSE;
     for (guint number = 0; number < found->len; number++)
@@ -169,7 +173,8 @@ static void add_targets(Planning *planning, const SuitePart *part, Run *run, GPt
         for (guint i = 0; i < part->specs->len; i++)
             g_ptr_array_add(target->cases, case_new(&g_array_index(part->specs, CaseSpec, i)));
         run_add_target(run, target);
-        plan_add_job(planning->sweep, run, g_steal_pointer(&target), (int)number, abilities);
+        Job *job = plan_add_job(planning->sweep, run, g_steal_pointer(&target), (int)number, abilities);
+        job->surveyor = g_steal_pointer(surveyor);
     }
 }
 
@@ -194,7 +199,8 @@ static gboolean plan_part(Planning *planning, SuitePart *part, GError **error)
         const char *library = libraries_path(planning->libraries, part->backend, i);
         g_autoptr(GError) cause = NULL;
         Abilities abilities;
-        g_autoptr(GPtrArray) found = survey_targets(part->backend, library, &abilities, &cause);
+        g_autoptr(Child) surveyor = NULL;
+        g_autoptr(GPtrArray) found = survey_targets(part->backend, library, &abilities, &surveyor, &cause);
         if (!suite_fit_part(part, &abilities))
             return TRUE;
         /* Saved plans fit one build of a library alone, and would pass for its speed. */
@@ -205,7 +211,7 @@ static gboolean plan_part(Planning *planning, SuitePart *part, GError **error)
                 warn_of_dropped(part, &abilities);
             set_backend_fact(run, "setting.library.", part->backend, library);
             note_probes(planning->suite, part, run);
-            add_targets(planning, part, run, found, &abilities);
+            add_targets(planning, part, run, found, &abilities, &surveyor);
         } else if (library || i > 0) {
             return error_set(error, ERROR_ENVIRONMENT, "%s cannot run with %s: %s", part->backend,
                              library ? library : "its default library", cause->message);

@@ -1,6 +1,7 @@
 /* The inside of a Sweep, for the files of this folder. */
 #pragma once
 
+#include "bench/sweep/child.h"
 #include "bench/sweep/sweep.h"
 
 /* What one worker does in each launch: the cases and probes of one target. */
@@ -11,6 +12,7 @@ typedef struct {
     char *library; /* NULL for the build that the loader finds */
     char **probes;
     Abilities abilities;
+    Child *surveyor; /* the worker that listed the devices, if it waits to make the first launch */
 } Job;
 
 struct Sweep {
@@ -25,7 +27,7 @@ struct Sweep {
 Sweep *plan_new(const Settings *settings);
 
 /* The run's facts give the job its library and probes, so that a resumed run gets the same. */
-void plan_add_job(Sweep *sweep, Run *run, Target *target, int device, const Abilities *abilities);
+Job *plan_add_job(Sweep *sweep, Run *run, Target *target, int device, const Abilities *abilities);
 const char *plan_library(const Run *run, const char *backend);
 
 /* As sweep_new(), but there may be no jobs. */

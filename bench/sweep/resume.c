@@ -70,7 +70,7 @@ static gboolean find_target(Sweep *sweep, Run *run, Target *target, GError **err
 {
     Abilities abilities;
     g_autoptr(GPtrArray) found =
-        survey_targets(target->backend, plan_library(run, target->backend), &abilities, error);
+        survey_targets(target->backend, plan_library(run, target->backend), &abilities, NULL, error);
     g_autofree char *wanted = target_card_key(run, target);
     for (guint device = 0; found && device < found->len; device++) {
         const Target *now = g_ptr_array_index(found, device);

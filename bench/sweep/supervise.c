@@ -8,10 +8,13 @@
 #include "bench/sweep/interrupt.h"
 #include "bench/sweep/plan.h"
 #include "bench/sweep/progress.h"
+#include "bench/sweep/verified.h"
 
 enum {
     MOST_FAILED_STARTS = 3, /* in a row; after that the device is taken to be gone for this launch */
     MOST_WARNINGS = 10,     /* of failures; the table at the end lists them all */
+    MOST_DISCARDED = 2,     /* tries of one case in one launch */
+    PAUSE_US = 100000,      /* before another try */
 };
 
 typedef struct {
@@ -19,14 +22,15 @@ typedef struct {
     Archive *archive;
     Progress *progress;
     int failures;
-    gboolean warned_of_throttle, warned_of_sharing;
+    gint64 start_us, discarded_us; /* the time that went on disturbed tries */
+    gboolean warned_of_throttle, warned_of_sharing, warned_of_disturbance;
 } Supervisor;
 
 /* One job in one launch. */
 typedef struct {
     Supervisor *supervisor;
     const Settings *settings;
-    const Job *job;
+    Job *job;
     int launch;
     Child *child; /* started when it is needed */
     int failed_starts;
@@ -63,13 +67,16 @@ static gboolean probe_is_due(const Target *target, const char *probe, int launch
 static void stop_child(Turn *turn)
 {
     g_clear_pointer(&turn->child, child_stop);
+    g_clear_pointer(&turn->job->surveyor, child_stop);
 }
 
 static json_t *ask(Turn *turn, json_t *request, const char *wanted, double timeout_s)
 {
-    const Job *job = turn->job;
+    Job *job = turn->job;
     if (!turn->child && turn->failed_starts < MOST_FAILED_STARTS) {
-        turn->child = child_open(job->target->backend, job->library, job->device, timeout_s, &turn->failure);
+        Child *started =
+            job->surveyor ? g_steal_pointer(&job->surveyor) : child_start(job->target->backend, job->library);
+        turn->child = child_open(started, job->device, timeout_s, &turn->failure);
         turn->failed_starts = turn->child ? 0 : turn->failed_starts + 1;
     }
     if (!turn->child) {
@@ -116,6 +123,15 @@ static void warn_of_conditions(Turn *turn, const Facts *facts)
                       "nvidia-smi, or pick an idle GPU with --device",
                       device);
     }
+    const char *cause = facts_text(facts, "disturbed");
+    if (cause && !throttle && !(facts_number(facts, "other_processes") > 0) &&
+        !supervisor->warned_of_disturbance) {
+        supervisor->warned_of_disturbance = TRUE;
+        progress_warn(supervisor->progress,
+                      "%s, so some times on %s may be long; they are marked as disturbed. Measure again when "
+                      "the machine is quiet",
+                      cause, device);
+    }
 }
 
 /* Of a launch that is unlike the case's earlier ones, which its status will not show. */
@@ -141,15 +157,9 @@ static json_t *measure_request(const Turn *turn, const Case *item)
     settings_to_facts(&asked, settings);
     json_t *request = json_pack("{sssosiso}", "do", "measure", "case", codec_write_spec(&item->spec),
                                 "launch", turn->launch, "settings", codec_write_facts(settings));
-    for (guint i = item->attempts->len; i-- > 0;) {
-        const Attempt *earlier = g_ptr_array_index(item->attempts, i);
-        const char *digest = facts_text(earlier->facts, "output_digest");
-        if (earlier->status == STATUS_OK && digest && isfinite(earlier->relative_error)) {
-            json_object_set_new(request, "verified",
-                                json_pack("{sssf}", "digest", digest, "error", earlier->relative_error));
-            break;
-        }
-    }
+    json_t *verified = verified_recall(turn->job->target, item, asked.seed);
+    if (verified)
+        json_object_set_new(request, "verified", verified);
     return request;
 }
 
@@ -177,6 +187,28 @@ static Attempt *attempt_case(Turn *turn, const Case *item)
     return attempt;
 }
 
+/* A burst of other work passes, so a disturbed attempt is made again. A machine that stays busy must not
+ * double the length of a run, so that may take a second and a quarter of the time so far. */
+static Attempt *attempt_quietly(Turn *turn, const Case *item)
+{
+    Supervisor *supervisor = turn->supervisor;
+    for (int discarded = 0;; discarded++) {
+        const gint64 start_us = g_get_monotonic_time();
+        Attempt *attempt = attempt_case(turn, item);
+        const gint64 allowed_us = G_USEC_PER_SEC + (start_us - supervisor->start_us) / 4;
+        if (!facts_text(attempt->facts, "disturbed") || attempt->status != STATUS_OK ||
+            discarded == MOST_DISCARDED || supervisor->discarded_us >= allowed_us || !interrupt_check(NULL)) {
+            if (discarded)
+                facts_set_integer(attempt->facts, "disturbed_tries", discarded);
+            return attempt;
+        }
+        attempt_free(attempt);
+        stop_child(turn); /* in the same worker, the first plan would not be a first */
+        g_usleep(PAUSE_US);
+        supervisor->discarded_us += g_get_monotonic_time() - start_us;
+    }
+}
+
 static gboolean measure_case(Turn *turn, guint ordinal, GError **error)
 {
     Supervisor *supervisor = turn->supervisor;
@@ -189,7 +221,7 @@ static gboolean measure_case(Turn *turn, guint ordinal, GError **error)
 
     if (item->spec.method == METHOD_PUBLISHED)
         stop_child(turn);
-    g_autoptr(Attempt) attempt = attempt_case(turn, item);
+    g_autoptr(Attempt) attempt = attempt_quietly(turn, item);
     const Status status = attempt->status;
     if (status_is_failure(status)) {
         if (!interrupt_check(error))
@@ -201,6 +233,7 @@ static gboolean measure_case(Turn *turn, guint ordinal, GError **error)
     warn_of_change(turn, item, name, attempt);
 
     g_ptr_array_add(item->attempts, g_steal_pointer(&attempt));
+    verified_remember(target, item, turn->settings->seed);
     if (is_given_up(item))
         progress_drop(supervisor->progress, (turn->settings->launches - turn->launch) *
                                                 estimate_case_s(&turn->job->abilities, &item->spec,
@@ -294,7 +327,7 @@ static gboolean measure_launch(Supervisor *supervisor, int launch, GError **erro
     const Sweep *sweep = supervisor->sweep;
     const gboolean backwards = sweep->runs->len > 1 && launch % 2 == 0;
     for (guint i = 0; i < sweep->jobs->len; i++) {
-        const Job *job = g_ptr_array_index(sweep->jobs, backwards ? sweep->jobs->len - 1 - i : i);
+        Job *job = g_ptr_array_index(sweep->jobs, backwards ? sweep->jobs->len - 1 - i : i);
         Turn turn = {supervisor, &sweep->settings, job, .launch = launch};
         const gboolean measured = measure_all(&turn, error);
         stop_child(&turn);
@@ -326,7 +359,7 @@ double supervise_estimate_s(const Sweep *sweep)
 gboolean supervise_launches(const Sweep *sweep, Archive *archive, GError **error)
 {
     g_autoptr(Progress) progress = progress_new(supervise_estimate_s(sweep));
-    Supervisor supervisor = {sweep, archive, .progress = progress};
+    Supervisor supervisor = {sweep, archive, .progress = progress, .start_us = g_get_monotonic_time()};
     for (int launch = 1; launch <= sweep->settings.launches; launch++)
         if (!measure_launch(&supervisor, launch, error))
             return FALSE;

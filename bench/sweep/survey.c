@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "base/text.h"
-#include "bench/sweep/child.h"
 #include "bench/worker/shipped.h"
 
 static const char *way_to_build(const char *backend)
@@ -31,7 +30,7 @@ static gboolean check_library(const Target *target, const char *library, GError 
                      loaded ? loaded : "an unknown file");
 }
 
-static json_t *describe(const char *backend, const char *library, GError **error)
+static json_t *describe(const char *backend, const char *library, Child **kept, GError **error)
 {
     g_autofree char *path = paths_worker(backend);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
@@ -47,13 +46,16 @@ static json_t *describe(const char *backend, const char *library, GError **error
                   CHILD_START_S);
     else if (!reply)
         error_set(error, ERROR_ENVIRONMENT, "%s", failure.message);
+    else if (kept && json_is_true(json_object_get(reply, "may_open")))
+        *kept = g_steal_pointer(&child);
     return reply;
 }
 
-GPtrArray *survey_targets(const char *backend, const char *library, Abilities *abilities, GError **error)
+GPtrArray *survey_targets(const char *backend, const char *library, Abilities *abilities, Child **kept,
+                          GError **error)
 {
     *abilities = shipped_presume(backend);
-    g_autoptr(json_t) reply = describe(backend, library, error);
+    g_autoptr(json_t) reply = describe(backend, library, kept, error);
     if (!reply)
         return NULL;
     json_t *list = json_object_get(reply, "targets"), *declaration = json_object_get(reply, "abilities");

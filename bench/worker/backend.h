@@ -27,6 +27,7 @@ typedef struct {
     const char *name; /* NAME.json, beside its source, declares what it can do */
     const Runtime *runtime;
     gboolean first_plan_differs; /* the library loads or compiles code once, and keeps it for later plans */
+    gboolean can_be_captured; /* execute() only queues work, so the runtime's capture_begin() may be used */
 
     /* Makes the library ready: the build at `path`, or the usual one if that is NULL. */
     gboolean (*load)(const char *path, GError **error);

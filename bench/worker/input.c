@@ -7,7 +7,7 @@
 #include "bench/worker/protocol.h"
 #include "db/model/signal.h"
 
-enum { PIECE = 1 << 13 }; /* numbers made at a time; they fit a core's cache */
+enum { PIECE = 1 << 15 }; /* numbers made at a time; they fit a core's cache */
 
 typedef struct {
     const CaseSpec *spec;
@@ -72,18 +72,13 @@ static void make_hermitian(uint64_t begin, uint64_t end, void *context)
     }
 }
 
-void *input_new(const CaseSpec *spec, uint32_t seed, GError **error)
+gboolean input_fill(const CaseSpec *spec, uint32_t seed, void *buffer, GError **error)
 {
     const Problem *problem = &spec->problem;
-    if (spec->signal == SIGNAL_PAPER && (problem->kind != KIND_R2C || problem->precision == PRECISION_HALF)) {
-        error_set(error, ERROR_UNSUPPORTED,
-                  "the paper's signal is for r2c in single or double; use signal = random");
-        return NULL;
-    }
+    if (spec->signal == SIGNAL_PAPER && (problem->kind != KIND_R2C || problem->precision == PRECISION_HALF))
+        return error_set(error, ERROR_UNSUPPORTED,
+                         "the paper's signal is for r2c in single or double; use signal = random");
     protocol_stage("signal");
-    void *buffer = memory_new_untouched(problem_input_bytes(problem), error);
-    if (!buffer)
-        return NULL;
 
     /* A transform grows random input by the root of its length. Half precision has room for that only if
      * the input starts as far below 1 as the output ends above it. */
@@ -101,5 +96,11 @@ void *input_new(const CaseSpec *spec, uint32_t seed, GError **error)
     parallel_for(rows * filling.pieces_per_row, MIN(numbers, PIECE), fill_pieces, &filling);
     if (problem->kind == KIND_C2R)
         parallel_for(rows, 4, make_hermitian, &filling);
-    return buffer;
+    return TRUE;
+}
+
+void *input_new(const CaseSpec *spec, uint32_t seed, GError **error)
+{
+    g_autofree void *buffer = memory_new_untouched(problem_input_bytes(&spec->problem), error);
+    return buffer && input_fill(spec, seed, buffer, error) ? g_steal_pointer(&buffer) : NULL;
 }

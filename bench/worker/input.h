@@ -3,8 +3,11 @@
 
 #include "db/model/run.h"
 
-/* problem_input_bytes() of the case's signal, the same for the same seed. Random input differs in every batch
- * item, and is Hermitian for C2R. Free with g_free. */
+/* Fills problem_input_bytes() of `buffer` with the case's signal, the same for the same seed. Random input
+ * differs in every batch item, and is Hermitian for C2R. */
+gboolean input_fill(const CaseSpec *spec, uint32_t seed, void *buffer, GError **error);
+
+/* The same in a new buffer. Free with g_free. */
 void *input_new(const CaseSpec *spec, uint32_t seed, GError **error);
 
 /* The row of a batch item that holds the negated frequencies of `row`. */

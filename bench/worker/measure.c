@@ -5,21 +5,17 @@
 #include "bench/worker/memory.h"
 #include "bench/worker/needs.h"
 #include "bench/worker/protocol.h"
+#include "bench/worker/ring.h"
 #include "bench/worker/stopping.h"
-#include "bench/worker/trial.h"
 #include "bench/worker/verify.h"
+
+enum { WARM_UP_BYTES = 16 << 20 };
 
 typedef gboolean (*Step)(Trial *trial, GError **error);
 
 static gboolean allocate(Trial *trial, GError **error)
 {
-    Operands *operands = &trial->operands;
-    operands->in = trial->runtime->allocate(trial->input_bytes, error);
-    if (operands->in)
-        operands->out = trial->problem->placement == PLACEMENT_IN
-                            ? operands->in
-                            : trial->runtime->allocate(trial->output_bytes, error);
-    return operands->out != NULL;
+    return operands_allocate(trial, &trial->operands, error);
 }
 
 static gboolean plan(Trial *trial, GError **error)
@@ -54,12 +50,25 @@ static gboolean destroy(Trial *trial, G_GNUC_UNUSED GError **error)
 
 static gboolean release(Trial *trial, G_GNUC_UNUSED GError **error)
 {
-    if (trial->operands.out && trial->operands.out != trial->operands.in)
-        trial->runtime->release(trial->operands.out);
-    if (trial->operands.in)
-        trial->runtime->release(trial->operands.in);
-    trial->operands = (Operands){0};
+    operands_release(trial, &trial->operands);
     return TRUE;
+}
+
+/* The driver's buffers are as warm after the first part of a long copy as after all of it. The host's own
+ * copy is never timed, and so must be whole. */
+static gboolean warm_copy_up(const Trial *trial, Step step, GError **error)
+{
+    Trial part = *trial;
+    if (!trial->runtime->is_host) {
+        part.input_bytes = MIN(part.input_bytes, WARM_UP_BYTES);
+        part.output_bytes = MIN(part.output_bytes, WARM_UP_BYTES);
+    }
+    return step(&part, error);
+}
+
+static gboolean warm_upload_up(Trial *trial, GError **error)
+{
+    return warm_copy_up(trial, upload, error);
 }
 
 /* One sample of a phase, by the host's clock. */
@@ -69,13 +78,14 @@ static gboolean time_step(Trial *trial, Phase phase, Step step, GError **error)
     const int64_t start_ns = clock_ns();
     const gboolean done = step(trial, error);
     const double elapsed_ms = clock_ms_since(start_ns);
-    const gboolean no_real_copy = trial->runtime->is_host && (step == upload || step == download);
+    const gboolean no_real_copy =
+        trial->runtime->is_host && (phase == PHASE_UPLOAD || phase == PHASE_DOWNLOAD);
     if (done && !no_real_copy)
         attempt_add_sample(trial->job->attempt, phase, elapsed_ms);
     return done;
 }
 
-static gboolean set_up(Trial *trial, GError **error)
+static gboolean set_up(Trial *trial, Step upload_step, GError **error)
 {
     const Backend *backend = trial->backend;
     const Job *job = trial->job;
@@ -87,7 +97,7 @@ static gboolean set_up(Trial *trial, GError **error)
         return FALSE;
     if (backend->adopt_tuned && job->settings.wisdom)
         backend->adopt_tuned(trial->plan, &job->spec, trial->operands);
-    return time_step(trial, PHASE_UPLOAD, upload, error) &&
+    return time_step(trial, PHASE_UPLOAD, upload_step, error) &&
            time_step(trial, PHASE_EXECUTE_FIRST, execute_first, error);
 }
 
@@ -110,19 +120,20 @@ static gboolean repeat_set_up(Trial *trial, GError **error)
     Attempt *attempt = trial->job->attempt;
     const Settings *settings = &trial->job->settings;
     int64_t start_ns = clock_ns();
-    if (!set_up(trial, error))
+    const gboolean may_count = !trial->backend->first_plan_differs;
+    if (!set_up(trial, may_count ? upload : warm_upload_up, error))
         return FALSE;
     attempt_add_sample(attempt, PHASE_PLAN_FIRST, g_array_index(attempt->samples_ms[PHASE_PLAN], double, 0));
-    if (stopping_is_overdue(clock_ms_since(start_ns), settings) && !trial->backend->first_plan_differs)
+    if (may_count && stopping_is_overdue(clock_ms_since(start_ns), settings))
         return TRUE;
 
     if (!tear_down(trial, error))
         return FALSE;
     drop_samples(attempt);
     start_ns = clock_ns();
-    while (set_up(trial, error)) {
-        if (stopping_is_done(attempt->samples_ms[PHASE_PLAN], clock_ms_since(start_ns), EFFORT_OTHER,
-                             settings))
+    while (set_up(trial, upload, error)) {
+        if (stopping_is_done(attempt->samples_ms[PHASE_PLAN], clock_ms_since(start_ns),
+                             EFFORT_OTHER(settings), settings))
             return TRUE;
         if (!tear_down(trial, error))
             break;
@@ -133,15 +144,24 @@ static gboolean repeat_set_up(Trial *trial, GError **error)
 static gboolean repeat_copy(Trial *trial, Phase phase, Step step, GError **error)
 {
     protocol_stage(phase_names[phase]);
-    if (!step(trial, error)) /* the warm-up */
+    if (!warm_copy_up(trial, step, error))
         return FALSE;
     const int64_t start_ns = clock_ns();
     while (!trial->runtime->is_host &&
-           !stopping_is_done(trial->job->attempt->samples_ms[phase], clock_ms_since(start_ns), EFFORT_OTHER,
-                             &trial->job->settings))
+           !stopping_is_done(trial->job->attempt->samples_ms[phase], clock_ms_since(start_ns),
+                             EFFORT_OTHER(&trial->job->settings), &trial->job->settings))
         if (!time_step(trial, phase, step, error))
             return FALSE;
     return TRUE;
+}
+
+static gboolean repeat_download(Trial *trial, GError **error)
+{
+    protocol_stage(phase_names[PHASE_DOWNLOAD]);
+    trial->host_output = memory_kept(KEPT_OUTPUT, trial->output_bytes, error);
+    if (trial->host_output)
+        memory_fill(trial->host_output, POISON, trial->output_bytes);
+    return trial->host_output && repeat_copy(trial, PHASE_DOWNLOAD, download, error);
 }
 
 static uint64_t pinned_bytes(const Trial *trial)
@@ -161,6 +181,19 @@ static gboolean repeat_pinned_copies(const Trial *trial, GError **error)
            repeat_copy(&pinned, PHASE_UPLOAD_PINNED, upload, error);
 }
 
+/* It spoils the operands, so it comes last. A case is none the worse if it fails. */
+static void describe_kernels(const Trial *trial)
+{
+    if (!trial->backend->can_be_captured || trial->job->attempt->launch != 1)
+        return;
+    protocol_stage("kernels");
+    const Runtime *runtime = trial->runtime;
+    if (runtime->capture_begin())
+        runtime->capture_end(trial->backend->execute(trial->plan, &trial->operands, 1, NULL)
+                                 ? trial->job->attempt->facts
+                                 : NULL);
+}
+
 static gboolean check_memory(const Trial *trial, GError **error)
 {
     const Runtime *runtime = trial->runtime;
@@ -174,15 +207,17 @@ static gboolean measure(Trial *trial, GError **error)
     Job *job = trial->job;
     protocol_stage(phase_names[PHASE_ALLOCATE]);
     if (!check_memory(trial, error) ||
-        !(trial->host_input = input_new(&job->spec, job->settings.seed, error)) ||
-        !repeat_set_up(trial, error))
+        !(trial->host_input = memory_kept(KEPT_INPUT, trial->input_bytes, error)) ||
+        !input_fill(&job->spec, job->settings.seed, trial->host_input, error) || !repeat_set_up(trial, error))
         return FALSE;
     trial->backend->describe_plan(trial->plan, job->attempt->facts);
 
     const gboolean first_check = job->verified.digest == 0;
-    if (!steady_measure(trial, error) || !(trial->host_output = memory_new(trial->output_bytes, error)) ||
-        !repeat_copy(trial, PHASE_DOWNLOAD, download, error) || !repeat_pinned_copies(trial, error) ||
-        !tear_down(trial, error) ||
+    if (!steady_measure(trial, error) || !repeat_download(trial, error) ||
+        !repeat_pinned_copies(trial, error))
+        return FALSE;
+    describe_kernels(trial);
+    if (!tear_down(trial, error) ||
         !verify_output(job, trial->problem, trial->host_input, trial->host_output, error))
         return FALSE;
     verify_keep_spectrum(job, trial->host_output, first_check);
@@ -203,7 +238,7 @@ gboolean measure_phases(const Backend *backend, const DeviceTraits *traits, Job 
     const gboolean measured = measure(&trial, error);
     destroy(&trial, NULL);
     release(&trial, NULL);
-    g_free(trial.host_input);
-    g_free(trial.host_output);
+    if (trial.runtime->is_host)
+        memory_drop_kept(); /* the next case's operands need the room */
     return measured;
 }

@@ -68,6 +68,29 @@ void *memory_new(uint64_t bytes, GError **error)
     return buffer;
 }
 
+static struct {
+    void *buffer;
+    uint64_t bytes;
+} kept[KEPT_SLOTS];
+
+void *memory_kept(KeptSlot slot, uint64_t bytes, GError **error)
+{
+    if (bytes > kept[slot].bytes) {
+        g_free(kept[slot].buffer);
+        kept[slot].buffer = memory_new_untouched(bytes, error);
+        kept[slot].bytes = kept[slot].buffer ? bytes : 0;
+    }
+    return kept[slot].buffer;
+}
+
+void memory_drop_kept(void)
+{
+    for (int slot = 0; slot < KEPT_SLOTS; slot++) {
+        g_clear_pointer(&kept[slot].buffer, g_free);
+        kept[slot].bytes = 0;
+    }
+}
+
 void *memory_pinned(const Runtime *runtime, uint64_t bytes, GError **error)
 {
     static void *block;
@@ -91,5 +114,8 @@ gboolean memory_check(uint64_t bytes, uint64_t available, const char *whose, GEr
 gboolean memory_check_host(uint64_t bytes, GError **error)
 {
     /* Asking takes longer than a small case does. */
-    return bytes <= ALWAYS_THERE_BYTES || memory_check(bytes, host_available_bytes(), "host", error);
+    if (bytes <= ALWAYS_THERE_BYTES || 2 * bytes <= host_available_bytes())
+        return TRUE;
+    memory_drop_kept();
+    return memory_check(bytes, host_available_bytes(), "host", error);
 }

@@ -12,6 +12,13 @@ void *memory_new(uint64_t bytes, GError **error);
 /* Untouched, in huge pages where it is large. Free with g_free. */
 void *memory_new_untouched(uint64_t bytes, GError **error);
 
+/* The kernel zeroes each new page, which takes longer than filling it. So a worker keeps its large buffers
+ * from case to case. Each is valid, with whatever it held, until its slot is asked for again or all are
+ * dropped. */
+typedef enum { KEPT_INPUT, KEPT_OUTPUT, KEPT_REFERENCE, KEPT_SLOTS } KeptSlot;
+void *memory_kept(KeptSlot slot, uint64_t bytes, GError **error);
+void memory_drop_kept(void);
+
 void memory_fill(void *buffer, int byte, uint64_t bytes);
 void memory_copy(void *to, const void *from, uint64_t bytes);
 
@@ -20,4 +27,4 @@ void *memory_pinned(const Runtime *runtime, uint64_t bytes, GError **error);
 
 /* ERROR_NO_MEMORY, with both amounts, unless `bytes` fit in `available`. `whose` is "host" or "device". */
 gboolean memory_check(uint64_t bytes, uint64_t available, const char *whose, GError **error);
-gboolean memory_check_host(uint64_t bytes, GError **error);
+gboolean memory_check_host(uint64_t bytes, GError **error); /* drops the kept buffers if that makes room */

@@ -5,12 +5,13 @@
  * --library it uses that build of its FFT library, or answers every request with an error.
  *
  *   {"do": "describe"}
- *       {"targets": [TARGET, ...], "abilities": {"threads": true, ...}}: its devices, at least one. A
- * device's number is its place here. "abilities" is optional: see abilities.h.
+ *       {"targets": [TARGET, ...], "abilities": {"threads": true, ...}, "may_open": true}: its devices, at
+ *       least one. A device's number is its place here. The rest is optional: see abilities.h. With
+ *       "may_open", the same process may be sent "open" next, and must count both in its context's time.
  *   {"do": "open", "device": 0}
  *       {"opened": true}. Comes once, before any of the requests below.
- *   {"do": "measure", "case": SPEC, "launch": 1, "settings": FACTS, "verified": {"digest": "..", "error":
- * 1e-7}}
+ *   {"do": "measure", "case": SPEC, "launch": 1, "settings": FACTS,
+ *    "verified": {"digest": "..", "error": 1e-7}}
  *       {"attempt": ATTEMPT}, whatever its status. "settings" is from settings_to_facts(). "verified" is
  *       optional: the output_digest and relative error of an earlier ok attempt of this case. Output that is
  *       the same to the bit needs no second reference. After an attempt that is `failed` or `wrong`, start a

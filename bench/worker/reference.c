@@ -21,6 +21,7 @@ Folding reference_fold(const Problem *problem)
         .width = points / height,
         .kept_rows = problem->kind == KIND_R2C ? height / 2 + 1 : height,
         .twiddled = problem->shape.rank == 1 && height > 1,
+        .paired = problem->shape.rank == 1 && problem->kind == KIND_R2C && points / height % 2 == 0,
         .by_item = height == 1 || (points <= ITEM_EACH_POINTS && problem->batch >= parallel_threads()),
     };
 }

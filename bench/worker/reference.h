@@ -23,6 +23,7 @@ typedef struct {
     uint64_t width;
     uint64_t kept_rows; /* the other rows of a real input's transform mirror these */
     gboolean twiddled;  /* one axis was folded into two */
+    gboolean paired;    /* real columns go two at a time */
     gboolean by_item;   /* the threads take a batch item each, and do not share one */
 } Folding;
 

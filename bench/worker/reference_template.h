@@ -11,6 +11,8 @@
 enum { BLOCK = 16 };  /* columns or rows taken together, so that whole cache lines are used */
 enum { STAGGER = 4 }; /* keeps the columns of a block from falling into one cache set */
 
+enum { LINE_POINTS = 4 };
+
 enum { AHEAD = 8 }; /* the hardware does not prefetch across a long stride, so this many are asked for */
 
 typedef struct {
@@ -90,12 +92,56 @@ static void read_points(const Item *item, uint64_t first, uint64_t count, Comple
     }
 }
 
+/* Two real columns are transformed as the two parts of a complex one, and told apart again by their symmetry.
+ */
+static void read_pairs(const Item *item, uint64_t first, uint64_t count, Complex *to, uint64_t stride)
+{
+    const Reference *ref = item->reference;
+    const uint64_t at = place(&ref->in, item->index, 0, first);
+    if (first + AHEAD * ref->fold.width < ref->in.length) {
+        prefetch(ref, ref->input, at + AHEAD * ref->fold.width);
+        prefetch(ref, ref->input, at + AHEAD * ref->fold.width + count);
+    }
+    for (uint64_t i = 0; i < count; i++)
+        to[i * stride] = (Complex){number_load(ref->input, ref->problem->precision, at + 2 * i),
+                                   number_load(ref->input, ref->problem->precision, at + 2 * i + 1)};
+}
+
+static inline void store_point(const Item *item, uint64_t row, uint64_t column, Complex value)
+{
+    const Reference *ref = item->reference;
+    const uint64_t m = row * column, fine_mask = (UINT64_C(1) << ref->fine_bits) - 1;
+    if (ref->fold.twiddled)
+        value = multiply(value, multiply(ref->coarse[m >> ref->fine_bits], ref->fine[m & fine_mask]));
+    item->matrix[row * ref->fold.width + column] = value;
+}
+
+/* Stores row `row` of the transformed columns from `first`, which lie `pitch` apart. */
+static void store_row(const Item *item, uint64_t row, uint64_t first, uint64_t count, const Complex *columns,
+                      uint64_t pitch)
+{
+    const Folding *fold = &item->reference->fold;
+    const uint64_t each = fold->paired ? 2 : 1, mirror = row ? fold->height - row : 0;
+    for (uint64_t i = 0; row + AHEAD < fold->kept_rows && i < count * each; i += LINE_POINTS)
+        __builtin_prefetch(&item->matrix[(row + AHEAD) * fold->width + first * each + i], 1);
+    for (uint64_t i = 0; i < count; i++) {
+        const Complex z = columns[i * pitch + row], w = columns[i * pitch + mirror];
+        if (fold->paired) {
+            store_point(item, row, 2 * (first + i), (Complex){(z.re + w.re) / 2, (z.im - w.im) / 2});
+            store_point(item, row, 2 * (first + i) + 1, (Complex){(z.im + w.im) / 2, (w.re - z.re) / 2});
+        } else {
+            store_point(item, row, first + i, z);
+        }
+    }
+}
+
+/* Where the columns are paired, the range counts pairs. */
 static void transform_columns(uint64_t begin, uint64_t end, void *context)
 {
     const Item *item = context;
     Reference *ref = item->reference;
     const Folding *fold = &ref->fold;
-    const uint64_t pitch = fold->height + STAGGER, fine_mask = (UINT64_C(1) << ref->fine_bits) - 1;
+    const uint64_t pitch = fold->height + STAGGER;
     g_autofree Complex *block = memory_new_untouched(MIN(BLOCK, end - begin) * pitch * sizeof(Complex), NULL);
     if (!block) {
         g_atomic_int_set(&ref->out_of_memory, TRUE);
@@ -104,22 +150,16 @@ static void transform_columns(uint64_t begin, uint64_t end, void *context)
 
     for (uint64_t first = begin; first < end; first += BLOCK) {
         const uint64_t count = MIN(BLOCK, end - first);
-        for (uint64_t row = 0; row < fold->height; row++)
-            read_points(item, row * fold->width + first, count, block + row, pitch);
+        for (uint64_t row = 0; row < fold->height; row++) {
+            if (fold->paired)
+                read_pairs(item, row * fold->width + 2 * first, count, block + row, pitch);
+            else
+                read_points(item, row * fold->width + first, count, block + row, pitch);
+        }
         for (uint64_t i = 0; i < count; i++)
             transform(ref->down, block + i * pitch);
-        for (uint64_t row = 0; row < fold->kept_rows; row++) {
-            for (uint64_t i = 0; i < count; i++) {
-                const uint64_t m = row * (first + i);
-                Complex value = block[i * pitch + row];
-                if (row + AHEAD < fold->kept_rows)
-                    __builtin_prefetch(&item->matrix[(row + AHEAD) * fold->width + first + i], 1);
-                if (fold->twiddled)
-                    value =
-                        multiply(value, multiply(ref->coarse[m >> ref->fine_bits], ref->fine[m & fine_mask]));
-                item->matrix[row * fold->width + first + i] = value;
-            }
-        }
+        for (uint64_t row = 0; row < fold->kept_rows; row++)
+            store_row(item, row, first, count, block, pitch);
     }
 }
 
@@ -146,11 +186,11 @@ static inline void tally_point(const Item *item, uint64_t matrix_row, uint64_t r
     const Reference *ref = item->reference;
     tally_element(item, row, column, right, tally);
     if (matrix_row > 0 && ref->fold.height - matrix_row >= ref->fold.kept_rows)
-        tally_element(item, input_mirror_row(&ref->problem->shape, row), column ? ref->last - column : 0,
-                      (Complex){right.re, -right.im}, tally);
+        tally_element(item, row ? input_mirror_row(&ref->problem->shape, row) : 0,
+                      column ? ref->last - column : 0, (Complex){right.re, -right.im}, tally);
 }
 
-static void tally_rows(const Item *item, uint64_t first, uint64_t end, Tally *tally)
+static void tally_rows(const Item *item, uint64_t first, uint64_t end, Tally *restrict tally)
 {
     const Reference *ref = item->reference;
     const Folding *fold = &ref->fold;
@@ -216,7 +256,9 @@ static void compare_items(uint64_t begin, uint64_t end, void *context)
 {
     Reference *ref = context;
     const Folding *fold = &ref->fold;
-    g_autofree Complex *matrix = memory_new_untouched(fold->kept_rows * fold->width * sizeof(Complex), NULL);
+    const uint64_t bytes = fold->kept_rows * fold->width * sizeof(Complex);
+    g_autofree Complex *of_thread = fold->by_item ? memory_new_untouched(bytes, NULL) : NULL;
+    Complex *matrix = fold->by_item ? of_thread : memory_kept(KEPT_REFERENCE, bytes, NULL);
     if (!matrix) {
         g_atomic_int_set(&ref->out_of_memory, TRUE);
         return;
@@ -228,7 +270,7 @@ static void compare_items(uint64_t begin, uint64_t end, void *context)
         if (fold->height == 1)
             read_points(&item, 0, fold->width, matrix, 1);
         else
-            parallel_for(fold->width, fold->height, transform_columns, &item);
+            parallel_for(fold->width / (fold->paired ? 2 : 1), fold->height, transform_columns, &item);
         if (fold->by_item)
             transform_and_tally_rows(0, fold->kept_rows, &item);
         else

@@ -18,6 +18,7 @@ typedef struct {
     uint64_t ring_bytes;  /* copies of an input can add up to this and stay in the cache that one would */
     double sample_ms;     /* a sample this long dwarfs the cost of reading the clock */
     guint most_calls;     /* in one span */
+    gboolean placement_matters; /* a time depends on where the buffers land, and moving them is cheap */
 } DeviceTraits;
 
 typedef struct {
@@ -40,9 +41,15 @@ typedef struct {
     gboolean (*span_end)(double *elapsed_ms, gboolean *gated, GError **error);
 
     /* The rest may be NULL. */
+    void (*start)(void); /* the part of open() that listing the devices does too; open() reports its errors */
     gboolean (*evict)(const Problem *problem, Operands operands, GError **error); /* from the caches */
     void *(*allocate_pinned)(uint64_t bytes, GError **error);
     void (*release_pinned)(void *buffer);
+    /* Work that is queued between these is not run. Its kernels are described in `facts`, unless that is
+     * NULL, and each is run alone to time it, which spoils their operands. */
+    gboolean (*capture_begin)(void);
+    void (*capture_end)(Facts *facts);
+    void (*next_queue)(void); /* later work goes to another of the device's queues; none may be waiting */
     void (*collect_load)(Facts *facts);
     double (*energy_j)(void); /* a counter, or NAN */
     gboolean (*measure_ceilings)(GPtrArray *readings, GError **error);

@@ -2,10 +2,11 @@
 #include <math.h>
 
 #include "bench/worker/clock.h"
+#include "bench/worker/control.h"
 #include "bench/worker/memory.h"
+#include "bench/worker/placement.h"
 #include "bench/worker/protocol.h"
 #include "bench/worker/stopping.h"
-#include "bench/worker/trial.h"
 #include "db/model/summary.h"
 
 /* A device that has idled this long may have lowered its clocks, and gets this long to raise them. */
@@ -14,108 +15,42 @@ static const double idle_ms = 200, wake_up_ms = 50;
 /* Ten steps of the energy counter, and a stretch of work short enough to catch a step as it comes. */
 static const double energy_ms = 1000, energy_stretch_ms = 5;
 
-/* The operands of the calls in one span. Where a call overwrites its input, each gets a copy of its own, and
- * the copies are restored between spans. Otherwise every call has the same. */
+/* A shorter call is mostly the starting of its kernels, wherever its data lies. */
+static const double least_moved_ms = 0.01;
+
+/* Longer calls show neither which queue they are on, nor a first cache that has gone cold. */
+static const double queue_felt_ms = 0.15, cache_felt_ms = 2;
+
+/* Of the budget. Beyond it, another launch tells more than further placements do. */
+static const double placements_share = 0.5;
+
+enum { SAMPLES_PER_PLACEMENT = 2, QUEUES_PER_SAMPLE = 2, SAMPLES_PER_CONTROL = 5 };
+
+/* What the warm-up found. */
 typedef struct {
-    Trial *trial;
-    Operands *operands;
-    guint count;
-    void *pristine; /* the input, on the device; NULL if calls leave theirs alone */
-    gboolean gated; /* every span so far */
-    gboolean brisk; /* the warm-up showed that the budget has room for a sample */
-} Ring;
-
-static void ring_clear(Ring *ring)
-{
-    const Runtime *runtime = ring->trial->runtime;
-    for (guint i = 1; ring->pristine && i < ring->count; i++)
-        runtime->release(ring->operands[i].in);
-    if (ring->pristine)
-        runtime->release(ring->pristine);
-    g_free(ring->operands);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Ring, ring_clear)
-
-static gboolean ring_fill(Ring *ring, GError **error)
-{
-    const Trial *trial = ring->trial;
-    const Runtime *runtime = trial->runtime;
-    uint64_t wanted = trial->traits->most_calls;
-    if (problem_is_destructive(trial->problem)) {
-        wanted = CLAMP(trial->traits->ring_bytes / trial->input_bytes, 1, wanted);
-        ring->pristine = runtime->allocate(trial->input_bytes, error);
-        if (!ring->pristine ||
-            !runtime->copy(COPY_UPLOAD, ring->pristine, trial->host_input, trial->input_bytes, error))
-            return FALSE;
-    }
-    ring->operands = g_new(Operands, wanted);
-    for (; ring->count < wanted; ring->count++) {
-        Operands next = trial->operands;
-        if (ring->pristine && ring->count > 0 && !(next.in = runtime->allocate(trial->input_bytes, error)))
-            return FALSE;
-        if (trial->problem->placement == PLACEMENT_IN)
-            next.out = next.in;
-        ring->operands[ring->count] = next;
-    }
-    return TRUE;
-}
-
-static gboolean restore(const Ring *ring, guint count, GError **error)
-{
-    const Trial *trial = ring->trial;
-    for (guint i = 0; ring->pristine && i < count; i++)
-        if (!trial->runtime->copy(COPY_WITHIN, ring->operands[i].in, ring->pristine, trial->input_bytes,
-                                  error))
-            return FALSE;
-    return TRUE;
-}
-
-/* Adds the device's time for `count` calls to *total_ms. Their input must be intact. */
-static gboolean time_span(Ring *ring, guint count, double *total_ms, GError **error)
-{
-    const Trial *trial = ring->trial;
-    if (!trial->runtime->span_begin(error))
-        return FALSE;
-    const gboolean queued = trial->backend->execute(trial->plan, ring->operands, count, error);
-    double elapsed_ms = 0;
-    gboolean gated = FALSE;
-    const gboolean ended = trial->runtime->span_end(&elapsed_ms, &gated, queued ? error : NULL);
-    *total_ms += elapsed_ms;
-    ring->gated &= gated;
-    return queued && ended;
-}
-
-/* The time of one call, as the mean of `calls`. */
-static gboolean take_sample(Ring *ring, guint calls, double *call_ms, GError **error)
-{
-    double total_ms = 0;
-    for (guint left = calls, count; left > 0; left -= count) {
-        count = MIN(left, ring->count);
-        if (!restore(ring, count, error) || !time_span(ring, count, &total_ms, error))
-            return FALSE;
-    }
-    *call_ms = total_ms / calls;
-    return TRUE;
-}
+    guint calls; /* in a sample */
+    double call_ms;
+    gboolean brisk; /* the budget has room for a sample */
+} Pace;
 
 /* One call into poisoned output, so that a library which has stopped writing is found out. */
 static gboolean take_poisoned_sample(Ring *ring, double *call_ms, GError **error)
 {
     const Trial *trial = ring->trial;
     return trial->runtime->fill(trial->operands.out, POISON, trial->output_bytes, error) &&
-           take_sample(ring, 1, call_ms, error);
+           ring_sample(ring, 1, call_ms, error);
 }
 
 static gboolean take_cold_sample(Ring *ring, double *call_ms, GError **error)
 {
     const Trial *trial = ring->trial;
     *call_ms = 0;
-    return restore(ring, 1, error) && trial->runtime->evict(trial->problem, trial->operands, error) &&
-           time_span(ring, 1, call_ms, error);
+    return ring_restore(ring, 1, error) && trial->runtime->evict(trial->problem, trial->operands, error) &&
+           ring_time(ring, 1, call_ms, error);
 }
 
 /* Runs the plan for the warm-up time, and finds how many calls make a sample. */
-static gboolean warm_up(Ring *ring, guint *calls, GError **error)
+static gboolean warm_up(Ring *ring, Pace *pace, GError **error)
 {
     static int64_t last_busy_ns;
     const DeviceTraits *traits = ring->trial->traits;
@@ -123,40 +58,118 @@ static gboolean warm_up(Ring *ring, guint *calls, GError **error)
     const double warmup_ms = fmax(ring->trial->job->settings.warmup_ms, idled ? wake_up_ms : 0);
 
     const int64_t start_ns = clock_ns();
-    double fastest_ms = INFINITY;
-    *calls = 1;
     for (int round = 0; round < 2 || clock_ms_since(start_ns) < warmup_ms; round++) {
         double call_ms;
-        if (!take_sample(ring, *calls, &call_ms, error))
+        if (!ring_sample(ring, pace->calls, &call_ms, error))
             return FALSE;
-        fastest_ms = fmin(fastest_ms, call_ms);
-        *calls = (guint)fmax(1, fmin(ceil(traits->sample_ms / fastest_ms), traits->most_calls));
+        pace->call_ms = fmin(pace->call_ms, call_ms);
+        pace->calls = (guint)fmax(1, fmin(ceil(traits->sample_ms / pace->call_ms), traits->most_calls));
     }
-    ring->brisk = *calls * fastest_ms <= ring->trial->job->settings.budget_ms;
+    pace->brisk = pace->calls * pace->call_ms <= ring->trial->job->settings.budget_ms;
     last_busy_ns = clock_ns();
     return TRUE;
 }
 
+/* A machine's speed can change within milliseconds, so the control goes between the samples. A call that is
+ * short enough to miss the cache that the control took from it is then made once untimed. */
+static gboolean take_control(Ring *ring, const Pace *pace, GArray *controls_ms, GError **error)
+{
+    const double control_ms = control_time_ms();
+    g_array_append_val(controls_ms, control_ms);
+    double unused_ms;
+    return pace->call_ms > cache_felt_ms || ring_sample(ring, 1, &unused_ms, error);
+}
+
 typedef enum { SAMPLE_STEADY, SAMPLE_POISONED, SAMPLE_COLD } SampleKind;
 
-static gboolean sample_phase(Ring *ring, SampleKind kind, guint calls, GError **error)
+static gboolean sample_phase(Ring *ring, SampleKind kind, const Pace *pace, GError **error)
 {
     const Job *job = ring->trial->job;
     const Phase phase = kind == SAMPLE_COLD ? PHASE_EXECUTE_COLD : PHASE_EXECUTE;
-    Effort effort = kind == SAMPLE_COLD ? EFFORT_OTHER : EFFORT_STEADY;
-    effort.brisk = ring->brisk;
+    Effort effort = kind == SAMPLE_COLD ? EFFORT_OTHER(&job->settings) : EFFORT_STEADY;
+    effort.brisk = pace->brisk;
     protocol_stage(phase_names[phase]);
+    g_autoptr(GArray) controls_ms = g_array_new(FALSE, FALSE, sizeof(double));
+    const gboolean controlled = ring->trial->runtime->is_host && phase == PHASE_EXECUTE;
     const int64_t start_ns = clock_ns();
-    while (!stopping_is_done(job->attempt->samples_ms[phase], clock_ms_since(start_ns), effort,
-                             &job->settings)) {
+    for (guint taken = 0;
+         !stopping_is_done(job->attempt->samples_ms[phase], clock_ms_since(start_ns), effort, &job->settings);
+         taken++) {
+        if (controlled && taken % SAMPLES_PER_CONTROL == 0 && !take_control(ring, pace, controls_ms, error))
+            return FALSE;
         double call_ms;
-        if (!(kind == SAMPLE_STEADY ? take_sample(ring, calls, &call_ms, error)
+        if (!(kind == SAMPLE_STEADY ? ring_sample(ring, pace->calls, &call_ms, error)
               : kind == SAMPLE_COLD ? take_cold_sample(ring, &call_ms, error)
                                     : take_poisoned_sample(ring, &call_ms, error)))
             return FALSE;
         attempt_add_sample(job->attempt, phase, call_ms);
     }
+    if (controlled) {
+        const double last_ms = control_time_ms();
+        g_array_append_val(controls_ms, last_ms);
+        facts_set_real(job->attempt->facts, "control_ms", summary_quantile(controls_ms, 0.5));
+    }
     return TRUE;
+}
+
+/* Queues come in a faster and a slower kind, and the median of such a mixture would be now one and now the
+ * other. So a sample is the mean of two queues, unless the call is too long to show the difference. */
+static gboolean take_mixed_sample(Ring *ring, const Pace *pace, double *call_ms, GError **error)
+{
+    const Runtime *runtime = ring->trial->runtime;
+    if (!runtime->next_queue || pace->call_ms > queue_felt_ms)
+        return ring_sample(ring, pace->calls, call_ms, error);
+    *call_ms = 0;
+    for (int i = 0; i < QUEUES_PER_SAMPLE; i++) {
+        double part_ms;
+        runtime->next_queue();
+        if (!ring_sample(ring, pace->calls, &part_ms, error))
+            return FALSE;
+        *call_ms += part_ms / QUEUES_PER_SAMPLE;
+    }
+    return TRUE;
+}
+
+static gboolean sample_placement(Ring *ring, const Pace *pace, GArray *means_ms, GError **error)
+{
+    double mean_ms = 0;
+    for (int i = 0; i < SAMPLES_PER_PLACEMENT; i++) {
+        double call_ms;
+        if (!take_mixed_sample(ring, pace, &call_ms, error))
+            return FALSE;
+        attempt_add_sample(ring->trial->job->attempt, PHASE_EXECUTE, call_ms);
+        mean_ms += call_ms / SAMPLES_PER_PLACEMENT;
+    }
+    g_array_append_val(means_ms, mean_ms);
+    return TRUE;
+}
+
+/* Samples in one place agree far better than two places do, so the stopping rule counts places. */
+static gboolean sample_placements(Ring *ring, const Pace *pace, GError **error)
+{
+    const Job *job = ring->trial->job;
+    Effort effort = EFFORT_PLACEMENTS;
+    effort.brisk = pace->brisk;
+    g_autoptr(GArray) means_ms = g_array_new(FALSE, FALSE, sizeof(double));
+    g_auto(Spacers) spacers = {.runtime = ring->trial->runtime};
+    const int64_t start_ns = clock_ns();
+    while (sample_placement(ring, pace, means_ms, error)) {
+        facts_set_integer(job->attempt->facts, "placements", means_ms->len);
+        if (stopping_is_done(means_ms, clock_ms_since(start_ns) / placements_share, effort, &job->settings))
+            return TRUE;
+        if (!placement_move(ring, &spacers, error))
+            break;
+    }
+    return FALSE;
+}
+
+static gboolean sample_steadily(Ring *ring, Pace *pace, GError **error)
+{
+    if (!warm_up(ring, pace, error))
+        return FALSE;
+    return pace->call_ms >= least_moved_ms && placement_can_move(ring->trial)
+               ? sample_placements(ring, pace, error)
+               : sample_phase(ring, SAMPLE_STEADY, pace, error);
 }
 
 /* Counts the calls from one step of the energy counter to another, a second or more later. */
@@ -208,14 +221,14 @@ static void record_conditions(const Ring *ring, guint calls)
 /* A CPU call that alone outlasts the budget has warmed up already and dwarfs any cache. To spare whole calls,
  * its samples are the poisoned ones. They are dropped if they show that only the first call was slow, through
  * page faults or a stall of the process. */
-static gboolean sample_if_slow(Ring *ring, GError **error)
+static gboolean sample_if_slow(Ring *ring, const Pace *pace, GError **error)
 {
     const Job *job = ring->trial->job;
     GArray **samples_ms = job->attempt->samples_ms;
     const double slow_ms = fmax(job->settings.budget_ms, wake_up_ms);
     if (!ring->trial->runtime->is_host || summary_quantile(samples_ms[PHASE_EXECUTE_FIRST], 0) <= slow_ms)
         return TRUE;
-    if (!sample_phase(ring, SAMPLE_POISONED, 1, error))
+    if (!sample_phase(ring, SAMPLE_POISONED, pace, error))
         return FALSE;
     if (summary_quantile(samples_ms[PHASE_EXECUTE], 0) <= slow_ms)
         g_clear_pointer(&samples_ms[PHASE_EXECUTE], g_array_unref);
@@ -228,21 +241,23 @@ gboolean steady_measure(Trial *trial, GError **error)
     const Runtime *runtime = trial->runtime;
     protocol_stage(phase_names[PHASE_EXECUTE]);
     g_auto(Ring) ring = {.trial = trial, .gated = TRUE};
-    if (!ring_fill(&ring, error) || !sample_if_slow(&ring, error))
+    if (!ring_fill(&ring, error))
         return FALSE;
 
-    const gboolean slow = job->attempt->samples_ms[PHASE_EXECUTE] != NULL;
-    guint calls = 1;
-    if (!slow && (!warm_up(&ring, &calls, error) || !sample_phase(&ring, SAMPLE_STEADY, calls, error)))
+    Pace pace = {.calls = 1, .call_ms = INFINITY};
+    if (!sample_if_slow(&ring, &pace, error))
         return FALSE;
-    record_conditions(&ring, calls);
+    const gboolean slow = job->attempt->samples_ms[PHASE_EXECUTE] != NULL;
+    if (!slow && !sample_steadily(&ring, &pace, error))
+        return FALSE;
+    record_conditions(&ring, pace.calls);
     if (slow)
         return TRUE;
 
     /* Restoring an input takes energy too, and the counter cannot tell it apart. */
     if (job->settings.energy && runtime->energy_j && !ring.pristine && !measure_energy(&ring, error))
         return FALSE;
-    if (runtime->evict && !sample_phase(&ring, SAMPLE_COLD, 1, error))
+    if (runtime->evict && !sample_phase(&ring, SAMPLE_COLD, &pace, error))
         return FALSE;
     double unused_ms;
     protocol_stage(phase_names[PHASE_EXECUTE]);

@@ -11,7 +11,8 @@ typedef struct {
 
 /* `execute` is what people publish. The other phases are noisy by nature, and more samples would not help. */
 #define EFFORT_STEADY ((Effort){.least = 10, .most = 50})
-#define EFFORT_OTHER ((Effort){.least = 3, .most = 5})
+#define EFFORT_PLACEMENTS ((Effort){.least = 6, .most = 48})
+#define EFFORT_OTHER(settings) ((Effort){.least = 3, .most = (guint)(settings)->repeats})
 
 /* The standard error of the median, in percent of it, from the interquartile range. */
 double stopping_noise_percent(const GArray *samples_ms);

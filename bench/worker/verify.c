@@ -9,7 +9,7 @@
 #include "bench/worker/parallel.h"
 #include "bench/worker/protocol.h"
 #include "bench/worker/reference.h"
-#include "db/model/spectrum.h"
+#include "bench/worker/spectrum.h"
 
 enum { CHUNK_BYTES = 1 << 20, SPECTRUM_POINTS = 512, PAPER_PEAKS = 3 };
 

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "bench/worker/clock.h"
+#include "bench/worker/disturbance.h"
 #include "bench/worker/protocol.h"
 #include "bench/worker/shipped.h"
 #include "bench/worker/trial.h"
@@ -20,13 +21,22 @@ static int integer_member(const json_t *request, const char *key)
     return (int)json_integer_value(json_object_get(request, key));
 }
 
+/* A worker that has described its devices may go on to open one, and its context then took both starts. */
 static json_t *describe(Worker *worker, G_GNUC_UNUSED json_t *request, GError **error)
 {
+    const Runtime *runtime = worker->backend->runtime;
+    const int64_t start_ns = clock_ns();
+    if (runtime->start)
+        runtime->start();
+    worker->context_ms += clock_ms_since(start_ns);
+
     g_autoptr(GPtrArray) targets = worker->backend->describe(error);
     if (!targets)
         return NULL;
     json_t *reply = protocol_targets_reply(targets);
     json_object_set(reply, "abilities", shipped_find(worker->backend->name)->abilities);
+    if (runtime->start)
+        json_object_set_new(reply, "may_open", json_true());
     return reply;
 }
 
@@ -36,7 +46,7 @@ static json_t *open_device(Worker *worker, json_t *request, GError **error)
     const int64_t start_ns = clock_ns();
     worker->opened =
         worker->backend->runtime->open(integer_member(request, "device"), &worker->traits, error);
-    worker->context_ms = clock_ms_since(start_ns);
+    worker->context_ms += clock_ms_since(start_ns);
     return worker->opened ? json_pack("{sb}", "opened", 1) : NULL;
 }
 
@@ -87,8 +97,14 @@ static json_t *measure(Worker *worker, json_t *request, GError **error)
 
     g_autoptr(GError) failure = NULL;
     protocol_stage("signal");
-    if (!run_method(worker, &job, &failure))
+    Watch watch = disturbance_begin();
+    if (run_method(worker, &job, &failure)) {
+        disturbance_end(&watch);
+        disturbance_judge(&watch, worker->backend->runtime->is_host ? MAX(job.spec.threads, 1) : 0,
+                          attempt->facts);
+    } else {
         mark_failed(attempt, failure);
+    }
     return json_pack("{so}", "attempt", codec_write_attempt(attempt));
 }
 

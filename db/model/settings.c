@@ -11,6 +11,7 @@ Settings settings_default(void)
         .warmup_ms = 3,       /* each worker also warms its device up once, for longer */
         .noise_percent = 0.2, /* below the differences between launches, which more samples cannot shrink */
         .budget_ms = 100,
+        .repeats = 5,
         .wisdom = TRUE,
     };
 }
@@ -23,6 +24,7 @@ void settings_to_facts(const Settings *settings, Facts *facts)
     facts_set_real(facts, "setting.warmup_ms", settings->warmup_ms);
     facts_set_real(facts, "setting.noise_percent", settings->noise_percent);
     facts_set_real(facts, "setting.budget_ms", settings->budget_ms);
+    facts_set_integer(facts, "setting.repeats", settings->repeats);
     facts_set_integer(facts, "setting.energy", settings->energy);
     facts_set_integer(facts, "setting.wisdom", settings->wisdom);
 }
@@ -43,6 +45,7 @@ Settings settings_from_facts(const Facts *facts)
         .warmup_ms = number_or(facts, "setting.warmup_ms", INFINITY, usual.warmup_ms),
         .noise_percent = number_or(facts, "setting.noise_percent", INFINITY, usual.noise_percent),
         .budget_ms = number_or(facts, "setting.budget_ms", INFINITY, usual.budget_ms),
+        .repeats = (int)number_or(facts, "setting.repeats", G_MAXINT, usual.repeats),
         .energy = number_or(facts, "setting.energy", 1, usual.energy) != 0,
         .wisdom = number_or(facts, "setting.wisdom", 1, usual.wisdom) != 0,
     };

@@ -10,6 +10,7 @@ typedef struct {
     double warmup_ms;     /* of untimed calls before the steady samples */
     double noise_percent; /* sampling stops once the median is known this well... */
     double budget_ms;     /* ...or once a phase has taken this long */
+    int repeats;          /* the most samples of each phase other than `execute` */
     gboolean energy;      /* measure joules too, which takes over a second a case */
     gboolean wisdom;      /* use the plans that `fftlab tune` saved */
 } Settings;

@@ -19,6 +19,13 @@ static double angle(uint64_t bin, uint64_t index, uint64_t length)
     return 2 * G_PI * (double)(uint64_t)((unsigned __int128)bin * index % length) / (double)length;
 }
 
+static inline void add_tone(double *restrict samples, size_t count, double sine, double cosine,
+                            const double *step_sin, const double *step_cos)
+{
+    for (size_t i = 0; i < count; i++)
+        samples[i] += sine * step_cos[i] + cosine * step_sin[i];
+}
+
 void signal_paper(uint64_t length, uint32_t seed, uint64_t first, size_t count, double *samples)
 {
     for (size_t i = 0; i < count; i++)
@@ -34,8 +41,10 @@ void signal_paper(uint64_t length, uint32_t seed, uint64_t first, size_t count, 
             const double phase = angle(bin, first + start, length);
             const double sine = tones[tone].amplitude * sin(phase),
                          cosine = tones[tone].amplitude * cos(phase);
-            for (size_t i = 0; i < MIN(count - start, BLOCK); i++)
-                samples[start + i] += sine * step_cos[i] + cosine * step_sin[i];
+            if (count - start >= BLOCK) /* with a count that it knows, the compiler uses vectors */
+                add_tone(samples + start, BLOCK, sine, cosine, step_sin, step_cos);
+            else
+                add_tone(samples + start, count - start, sine, cosine, step_sin, step_cos);
         }
     }
 }

@@ -190,3 +190,37 @@ gone() {
     run -0 fftlab run --resume full
     [ "$(sql "SELECT count(*), min(launches) FROM results WHERE label = 'full'")" = '100|3' ]
 }
+
+@test "a disturbed launch is measured again in a new worker, and the quiet try is kept" {
+    script 'disturbed-once fake measure 64 1'
+    run -0 fftlab run --backend fake --size 64 --launches 1
+    [[ $output != *warning* ]]
+    [ "$(events measure 1 | tr , '\n' | sort -u | wc -l)" = 2 ]
+    [ "$(sql "SELECT name || '=' || value FROM attempt_fact WHERE name LIKE 'disturbed%'")" = disturbed_tries=1 ]
+}
+
+@test "a machine that stays busy gets a bounded number of tries, a mark and one warning" {
+    script 'disturbed fake measure *'
+    run -0 fftlab run --backend fake --size '1..40 step 1' --launches 1
+    [ "$(grep -c 'other programs were using the CPU, so some times on Acme A1 may be long' <<<"$output")" = 1 ]
+    [ "$(sql "SELECT count(*) FROM attempt_fact WHERE name = 'disturbed'")" = 40 ]
+    [ "$(sql "SELECT max(value) FROM attempt_fact WHERE name = 'disturbed_tries'")" = 2 ]
+    (($(grep -c '|measure' events) < 100))
+}
+
+@test "an output that one run of a series verified needs no reference in the next" {
+    run -0 fftlab baseline --backend fake --size 64 --launches 1 --runs 3 --pause 0
+    [ "$(grep '|measure' events | grep -vc '"verified":{"digest":"d64"')" = 1 ]
+}
+
+@test "only a worker that offers it goes on from listing its devices to the first launch" {
+    run -0 fftlab run --backend fake --size 64 --launches 2
+    [ "$(cut -d'|' -f1 events | sort -u | wc -l)" = 3 ]
+    rm events
+    SCRIPTED_MAY_OPEN=1 run -0 fftlab run --backend fake --size 64 --launches 2
+    [ "$(events describe 1)" = "$(events 'measure 64 1' 1)" ]
+    [ "$(cut -d'|' -f1 events | sort -u | wc -l)" = 2 ]
+    rm events
+    SCRIPTED_MAY_OPEN=1 run -0 fftlab run --backend cufft --size 64 --kind r2c --placement in --method published --no-ceilings --launches 1
+    [ "$(events describe 1)" != "$(events 'measure 64 1' 1)" ]
+}

@@ -59,6 +59,8 @@ ANSWER(cudaMalloc, (void **devPtr, size_t size), *devPtr = calloc(size, 1))
 ANSWER(cudaFree, (void *devPtr), free(devPtr))
 ANSWER(cudaHostAlloc, (void **pHost, size_t size, unsigned flags), *pHost = calloc(size, 1))
 ANSWER(cudaFreeHost, (void *ptr), free(ptr))
+ANSWER(cudaHostRegister, (void *ptr, size_t size, unsigned flags), )
+ANSWER(cudaHostUnregister, (void *ptr), )
 ANSWER(cudaHostGetDevicePointer, (void **pDevice, void *pHost, unsigned flags), *pDevice = pHost)
 ANSWER(cudaMemcpy, (void *dst, const void *src, size_t count, enum cudaMemcpyKind kind),
        memcpy(dst, src, count))

@@ -115,6 +115,7 @@ static void test_every_problem_is_right(void)
         g_assert_true(job.attempt->relative_error > 0 || shape_points(&problem.shape) <= 2);
         g_assert_nonnull(job.attempt->samples_ms[PHASE_EXECUTE]);
         g_assert_null(job.attempt->samples_ms[PHASE_UPLOAD]);
+        g_assert_cmpfloat(facts_number(job.attempt->facts, "control_ms"), >, 0);
         attempt_free(job.attempt);
     }
     g_assert_cmpint(calls_on_spoiled_input, ==, 0);
@@ -167,6 +168,85 @@ static void test_a_stall_does_not_decide_the_time(void)
     }
     watched = NULL;
     stall_in_sampling = FALSE;
+}
+
+static GHashTable *places; /* the outputs that calls have gone to */
+static int queue_turns;
+
+static gboolean execute_and_note(Plan *plan, const Operands *operands, guint count, GError **error)
+{
+    g_hash_table_add(places, operands[0].out);
+    return execute(plan, operands, count, error);
+}
+
+/* Every span takes 0.1 ms a call on every other queue, and a tenth more on the rest. */
+static gboolean end_span(double *elapsed_ms, gboolean *gated, GError **error)
+{
+    *elapsed_ms = queue_turns % 2 ? 0.11 : 0.1;
+    *gated = TRUE;
+    return TRUE;
+}
+
+static void next_queue(void)
+{
+    queue_turns++;
+}
+
+static uint64_t little_is_free(void)
+{
+    return 8 << 20;
+}
+
+static gboolean measure_on_device(Job *job, uint64_t (*free_bytes)(void), GError **error)
+{
+    Runtime runtime = *fftw_backend.runtime;
+    runtime.is_host = FALSE;
+    runtime.span_end = end_span;
+    runtime.next_queue = next_queue;
+    runtime.free_bytes = free_bytes ? free_bytes : runtime.free_bytes;
+    Backend backend = fftw_backend;
+    backend.runtime = &runtime;
+    backend.prepare_plan = count_plan;
+    backend.execute = execute_and_note;
+    const DeviceTraits traits = {.sample_ms = 0.01, .most_calls = 1, .placement_matters = TRUE};
+    g_autofree void *input = input_new(&job->spec, job->settings.seed, NULL);
+    true_input = input;
+    job->settings.budget_ms = 1e6;
+    places = g_hash_table_new(NULL, NULL);
+    return measure_phases(&backend, &traits, job, error);
+}
+
+static void test_a_device_is_sampled_in_several_places(void)
+{
+    for (int i = 0; i < 10; i++) {
+        fault = i < 8 ? SOUND : i == 8 ? STOPS_AFTER_ONE_CALL : SPOILS_ONE_ITEM;
+        Job job = job_for((Problem){i % 4, {1, {4096}}, 3, PRECISION_SINGLE, i / 4 % 2});
+        g_assert_cmpint(measure_on_device(&job, NULL, NULL), ==, fault == SOUND);
+        g_assert_cmpfloat(facts_number(job.attempt->facts, "placements"), ==, 6);
+        g_assert_cmpuint(g_hash_table_size(places), >=, 2);
+        const GArray *samples_ms = job.attempt->samples_ms[PHASE_EXECUTE];
+        for (guint j = 0; j < samples_ms->len;
+             j++) /* each is half of one kind of queue, and half of the other */
+            g_assert_cmpfloat(fabs(g_array_index(samples_ms, double, j) - 0.105), <, 1e-9);
+        g_assert_null(facts_find(job.attempt->facts, "control_ms"));
+        g_hash_table_unref(places);
+        attempt_free(job.attempt);
+    }
+    g_assert_cmpint(calls_on_spoiled_input, ==, 0);
+}
+
+static void test_a_case_that_fills_the_device_stays_in_one_place(void)
+{
+    fault = SOUND;
+    Job job = job_for((Problem){KIND_C2C, {1, {4096}}, 3, PRECISION_SINGLE, PLACEMENT_OUT});
+    job.settings.repeats = 2;
+    g_assert_true(measure_on_device(&job, little_is_free, NULL));
+    g_assert_null(facts_find(job.attempt->facts, "placements"));
+    g_assert_cmpuint(job.attempt->samples_ms[PHASE_EXECUTE]->len, >=, 10);
+    g_assert_cmpuint(job.attempt->samples_ms[PHASE_UPLOAD]->len, ==, 2);
+    g_assert_cmpuint(job.attempt->samples_ms[PHASE_DOWNLOAD]->len, ==, 2);
+    g_hash_table_unref(places);
+    attempt_free(job.attempt);
 }
 
 /* The definition of the transform, so that FFTW is not the only witness for the reference. */
@@ -275,6 +355,8 @@ int main(int argc, char **argv)
     }
     g_test_add_func("/measure/earlier-check", test_an_earlier_check_covers_only_the_same_bits);
     g_test_add_func("/measure/stall", test_a_stall_does_not_decide_the_time);
+    g_test_add_func("/measure/placements", test_a_device_is_sampled_in_several_places);
+    g_test_add_func("/measure/one-place", test_a_case_that_fills_the_device_stays_in_one_place);
     g_test_add_func("/measure/reference", test_reference_agrees_with_the_definition);
     g_test_add_func("/measure/first-of-the-worst", test_first_of_the_worst_items_is_named);
     g_test_add_func("/measure/half", test_half_round_trip);

@@ -3,10 +3,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "bench/worker/spectrum.h"
 #include "db/model/catalog.h"
 #include "db/model/codec.h"
 #include "db/model/signal.h"
-#include "db/model/spectrum.h"
 #include "db/model/summary.h"
 
 static void test_sizes(void)

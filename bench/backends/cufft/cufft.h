@@ -28,6 +28,7 @@ gboolean library_check(cufftResult result, const char *what, GError **error);
 #define CUFFT_CALL(error, function, ...) library_check(cufft.function(__VA_ARGS__), #function, (error))
 
 Plan *plan_new(const Problem *problem, cudaStream_t stream, GError **error);
+gboolean plan_set_stream(Plan *plan, cudaStream_t stream, GError **error);
 gboolean plan_execute(Plan *plan, const Operands *operands, guint count, GError **error);
 void plan_describe(const Plan *plan, Facts *facts);
 void plan_free(Plan *plan);

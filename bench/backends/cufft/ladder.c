@@ -134,8 +134,8 @@ static gboolean climb(Ladder *ladder, Phase phase, Pass pass, GError **error)
         return FALSE;
     memory_fill(ladder->output, POISON, ladder->slots * ladder->output_bytes);
     const int64_t start_ns = clock_ns();
-    while (!stopping_is_done(job->attempt->samples_ms[phase], clock_ms_since(start_ns), EFFORT_OTHER,
-                             &job->settings)) {
+    while (!stopping_is_done(job->attempt->samples_ms[phase], clock_ms_since(start_ns),
+                             EFFORT_OTHER(&job->settings), &job->settings)) {
         if (!pass(ladder, &transform_ms, error))
             return FALSE;
         attempt_add_sample(job->attempt, phase, transform_ms);

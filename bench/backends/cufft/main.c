@@ -5,14 +5,20 @@ static Plan *plan(const CaseSpec *spec, G_GNUC_UNUSED Operands operands, GError 
     return plan_new(&spec->problem, cuda_stream(), error);
 }
 
+static gboolean execute(Plan *plan, const Operands *operands, guint count, GError **error)
+{
+    return plan_set_stream(plan, cuda_stream(), error) && plan_execute(plan, operands, count, error);
+}
+
 static const Backend backend = {
     .name = "cufft",
     .runtime = &cuda_runtime,
     .first_plan_differs = TRUE,
+    .can_be_captured = TRUE,
     .load = library_load,
     .describe = library_describe,
     .plan = plan,
-    .execute = plan_execute,
+    .execute = execute,
     .describe_plan = plan_describe,
     .destroy = plan_free,
     .measure_published = published_measure,

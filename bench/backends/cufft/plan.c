@@ -6,6 +6,7 @@
 
 struct Plan {
     cufftHandle handle;
+    cudaStream_t stream;
     int direction;
     size_t workspace_bytes;
 };
@@ -43,6 +44,14 @@ static gboolean make_plan(Plan *plan, const Problem *problem, GError **error)
                       &plan->workspace_bytes, data_type(problem->precision, FALSE));
 }
 
+gboolean plan_set_stream(Plan *plan, cudaStream_t stream, GError **error)
+{
+    if (stream != plan->stream && !CUFFT_CALL(error, cufftSetStream, plan->handle, stream))
+        return FALSE;
+    plan->stream = stream;
+    return TRUE;
+}
+
 Plan *plan_new(const Problem *problem, cudaStream_t stream, GError **error)
 {
     const uint64_t points = shape_points(&problem->shape);
@@ -54,7 +63,7 @@ Plan *plan_new(const Problem *problem, cudaStream_t stream, GError **error)
     plan->direction = problem->kind == KIND_C2C || problem->kind == KIND_R2C ? CUFFT_FORWARD : CUFFT_INVERSE;
     if (!CUFFT_CALL(error, cufftCreate, &plan->handle))
         return NULL;
-    if (make_plan(plan, problem, error) && CUFFT_CALL(error, cufftSetStream, plan->handle, stream))
+    if (make_plan(plan, problem, error) && plan_set_stream(plan, stream, error))
         return g_steal_pointer(&plan);
     cufft.cufftDestroy(plan->handle);
     return NULL;

@@ -32,10 +32,8 @@ static gboolean attach(G_GNUC_UNUSED const Problem *problem, VkFFTConfiguration 
                        G_GNUC_UNUSED VkFFTLaunchParams *launch, GError **error)
 {
     static CUdevice device;
-    static cudaStream_t stream;
-    stream = cuda_stream();
     configuration->device = &device;
-    configuration->stream = &stream;
+    configuration->stream = cuda_stream_place();
     configuration->num_streams = 1;
     return CUDA_CALL(error, cudaGetDevice, &device);
 }

@@ -2,24 +2,42 @@
 
 #include "bench/runtimes/cuda/gate.h"
 #include "bench/worker/clock.h"
+#include "bench/worker/memory.h"
 
 /* A reading costs more than a small case does, and the driver renews few of its values any faster. */
 enum { LOAD_EVERY_MS = 100 };
 
+enum { QUEUES = 63, QUEUE_SPACING = 17 };
+
 static struct {
     int index;
-    cudaStream_t stream;
+    cudaStream_t stream; /* the one whose turn it is */
+    cudaStream_t queues[QUEUES];
+    guint turns;
     cudaEvent_t begin, end;
     uint64_t l2_bytes;
+    int registers_memory;
     void *sweep; /* written over to push everything else out of L2 */
     gboolean nvml_asked;
     NvmlDevice *nvml;
+    Facts *load; /* the latest reading */
     int64_t load_read_ns;
 } device;
 
 cudaStream_t cuda_stream(void)
 {
     return device.stream;
+}
+
+cudaStream_t *cuda_stream_place(void)
+{
+    return &device.stream;
+}
+
+static void start_driver(void)
+{
+    int count;
+    CUDA_CALL(NULL, cudaGetDeviceCount, &count);
 }
 
 static gboolean open_device(int index, DeviceTraits *traits, GError **error)
@@ -31,6 +49,8 @@ static gboolean open_device(int index, DeviceTraits *traits, GError **error)
         !CUDA_CALL(error, cudaStreamCreateWithFlags, &device.stream, cudaStreamNonBlocking) ||
         !CUDA_CALL(error, cudaEventCreate, &device.begin) || !CUDA_CALL(error, cudaEventCreate, &device.end))
         return FALSE;
+    CUDA_CALL(NULL, cudaDeviceGetAttribute, &device.registers_memory, cudaDevAttrHostRegisterSupported,
+              index);
     device.index = index;
     device.l2_bytes = (uint64_t)l2_bytes;
     *traits = (DeviceTraits){
@@ -38,6 +58,7 @@ static gboolean open_device(int index, DeviceTraits *traits, GError **error)
         .ring_bytes = device.l2_bytes / 4, /* a large L2 is two halves, and the plan's work area wants room */
         .sample_ms = 1,                    /* an event is good to about 0.5 us */
         .most_calls = 50,                  /* of several kernels each, in a queue of about a thousand */
+        .placement_matters = TRUE,
     };
     return TRUE;
 }
@@ -59,15 +80,27 @@ static void release(void *buffer)
     cudaFree(buffer);
 }
 
+/* Registering huge pages that all cores have touched is several times as fast as having the driver allocate.
+ * Some integrated GPUs cannot do it. */
 static void *allocate_pinned(uint64_t bytes, GError **error)
 {
-    void *buffer;
-    return CUDA_CALL(error, cudaHostAlloc, &buffer, bytes, cudaHostAllocDefault) ? buffer : NULL;
+    void *buffer = NULL;
+    if (!device.registers_memory)
+        return CUDA_CALL(error, cudaHostAlloc, &buffer, bytes, cudaHostAllocDefault) ? buffer : NULL;
+    buffer = memory_new(bytes, error);
+    if (buffer && !CUDA_CALL(error, cudaHostRegister, buffer, bytes, cudaHostRegisterDefault))
+        g_clear_pointer(&buffer, g_free);
+    return buffer;
 }
 
 static void release_pinned(void *buffer)
 {
-    cudaFreeHost(buffer);
+    if (!device.registers_memory) {
+        cudaFreeHost(buffer);
+        return;
+    }
+    cudaHostUnregister(buffer);
+    g_free(buffer);
 }
 
 static gboolean wait_for_device(GError **error)
@@ -128,10 +161,24 @@ static gboolean span_end(double *elapsed_ms, gboolean *gated, GError **error)
 
 static void collect_load(Facts *facts)
 {
-    if (device.load_read_ns && clock_ms_since(device.load_read_ns) < LOAD_EVERY_MS)
-        return;
-    nvml_collect_load(device.nvml, facts);
-    device.load_read_ns = clock_ns();
+    if (!device.load || clock_ms_since(device.load_read_ns) >= LOAD_EVERY_MS) {
+        g_clear_pointer(&device.load, facts_free);
+        nvml_collect_load(device.nvml, device.load = facts_new());
+        device.load_read_ns = clock_ns();
+    }
+    facts_set_all(facts, device.load);
+}
+
+/* The time between two kernels depends on where the driver keeps their stream's state: an H100 has two
+ * levels, 0.15 us apart. Some 15 streams in a row share that place, so those that take turns are made further
+ * apart. */
+static void next_queue(void)
+{
+    cudaStream_t *stream = &device.queues[device.turns++ % QUEUES];
+    for (int made = *stream ? QUEUE_SPACING : 0; made < QUEUE_SPACING; made++)
+        if (!CUDA_CALL(NULL, cudaStreamCreateWithFlags, stream, cudaStreamNonBlocking))
+            *stream = device.stream;
+    device.stream = *stream;
 }
 
 static double energy_j(void)
@@ -140,6 +187,7 @@ static double energy_j(void)
 }
 
 const Runtime cuda_runtime = {
+    .start = start_driver,
     .open = open_device,
     .free_bytes = free_bytes,
     .allocate = allocate,
@@ -152,6 +200,9 @@ const Runtime cuda_runtime = {
     .evict = evict,
     .allocate_pinned = allocate_pinned,
     .release_pinned = release_pinned,
+    .capture_begin = cuda_capture_begin,
+    .capture_end = cuda_capture_end,
+    .next_queue = next_queue,
     .collect_load = collect_load,
     .energy_j = energy_j,
     .measure_ceilings = cuda_measure_ceilings,

@@ -6,8 +6,11 @@
 
 extern const Runtime cuda_runtime;
 
-/* The stream on which a back end must queue its work. */
+/* The stream on which a back end must queue its work. It may be another at each call. */
 cudaStream_t cuda_stream(void);
+cudaStream_t *cuda_stream_place(void); /* for a library that reads it through a pointer */
 
-/* The runtime's measure_ceilings(). */
+/* The runtime's functions that have files of their own. */
+gboolean cuda_capture_begin(void);
+void cuda_capture_end(Facts *facts);
 gboolean cuda_measure_ceilings(GPtrArray *readings, GError **error);

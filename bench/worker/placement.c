@@ -1,0 +1,62 @@
+#include "bench/worker/placement.h"
+
+#include "bench/worker/stopping.h"
+#include "db/model/summary.h"
+
+/* A driver packs small blocks into a page, and gives large ones whole pages, so a spacer comes in both kinds.
+ */
+enum { SMALL_SPACER_BYTES = 512 << 10, PAGE_BYTES = 2 << 20, MOST_SPACER_PAGES = 8 };
+
+static const double quick_plan_ms = 20;
+
+void spacers_clear(Spacers *spacers)
+{
+    g_slist_free_full(g_steal_pointer(&spacers->blocks), spacers->runtime->release);
+}
+
+/* Not from the run's seed: launches that visited the same places would share their error. */
+static gboolean add_spacers(Spacers *spacers, GError **error)
+{
+    const int sizes[] = {g_random_int_range(1, SMALL_SPACER_BYTES),
+                         g_random_int_range(1, MOST_SPACER_PAGES + 1) * PAGE_BYTES};
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        void *block = spacers->runtime->allocate((uint64_t)sizes[i], error);
+        if (!block)
+            return FALSE;
+        spacers->blocks = g_slist_prepend(spacers->blocks, block);
+    }
+    return TRUE;
+}
+
+gboolean placement_can_move(const Trial *trial)
+{
+    const uint64_t spacer_bytes = (uint64_t)EFFORT_PLACEMENTS.most * (MOST_SPACER_PAGES + 1) * PAGE_BYTES;
+    return trial->traits->placement_matters &&
+           2 * problem_footprint_bytes(trial->problem) + spacer_bytes <= trial->runtime->free_bytes();
+}
+
+/* Planning may overwrite the new operands, so the input comes over after it. */
+static gboolean settle(Trial *trial, const Operands *old, GError **error)
+{
+    if (!operands_allocate(trial, &trial->operands, error) ||
+        (!trial->plan && !(trial->plan = trial->backend->plan(&trial->job->spec, trial->operands, error))))
+        return FALSE;
+    return trial->runtime->copy(COPY_WITHIN, trial->operands.in, old->in, trial->input_bytes, error) &&
+           trial->runtime->wait(error);
+}
+
+gboolean placement_move(Ring *ring, Spacers *spacers, GError **error)
+{
+    Trial *trial = ring->trial;
+    if (summary_quantile(trial->job->attempt->samples_ms[PHASE_PLAN], 0) <= quick_plan_ms)
+        trial->backend->destroy(g_steal_pointer(&trial->plan));
+    if (!add_spacers(spacers, error))
+        return FALSE;
+    Operands old = trial->operands;
+    const gboolean settled = settle(trial, &old, error);
+    operands_release(trial, &old);
+
+    /* A plan's first call may load code, and would wait for ever behind a span's gate. */
+    return settled && ring_fill(ring, error) && ring_restore(ring, 1, error) &&
+           trial->backend->execute(trial->plan, ring->operands, 1, error) && trial->runtime->wait(error);
+}

@@ -2,24 +2,20 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "cli/routine.h"
+#include "cli/gate.h"
 #include "db/model/identity.h"
-#include "reports/pages/comparison.h"
-#include "reports/pages/sections.h"
 
 static SuiteFlags flags;
-static JudgingFlags judging;
+static Gatekeeper gate_flags;
 static Series series_flags = {.runs = ROUTINE_RUNS, .usual_runs = CHECK_RUNS};
 static char *baseline_name;
-static char *pdf;
 static gboolean no_pdf;
 
 static const GOptionEntry options[] = {
     {"baseline", 0, 0, G_OPTION_ARG_STRING, &baseline_name, "The runs to compare with (the newest baseline)",
      "RUNS"},
-    {"pdf", 0, 0, G_OPTION_ARG_FILENAME, &pdf, "The report to write (report.pdf)", "FILE"},
+    GATE_OPTIONS(gate_flags, "The report to write (report.pdf)"),
     {"no-pdf", 0, 0, G_OPTION_ARG_NONE, &no_pdf, "Write no report, as on a node without TeX", NULL},
-    JUDGING_OPTIONS(judging, "text, markdown, csv, json or junit (text)"),
     SERIES_OPTIONS(series_flags),
     {0},
 };
@@ -196,82 +192,35 @@ static Comparison *measure(Archive *archive, const Baseline *baseline, Series *s
     return NULL;
 }
 
-static gboolean refuse_gaps(const Coverage *coverage, const char *where, GError **error)
-{
-    const struct {
-        guint count;
-        const char *why;
-    } gaps[] = {
-        {coverage->disturbed, "disturbed: the machine was too busy, now or during the baseline"},
-        {coverage->skipped, "skipped for lack of memory"},
-        {coverage->missing, "missing (--case narrows a check)"},
-        {coverage->unlike, "timed in another way than in the baseline"},
-    };
-    g_autoptr(GString) reasons = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++)
-        if (gaps[i].count)
-            g_string_append_printf(reasons, "; %u %s", gaps[i].count, gaps[i].why);
-    return error_set(error, ERROR_ENVIRONMENT, "the check is incomplete: it judged %u of %u cases%s%s%s",
-                     coverage->checked, coverage->cases, where ? " of " : "", where ? where : "",
-                     reasons->str);
-}
-
-/* A check that judged too little is no pass, nor is one that judged nothing on some device. Where devices
- * were `picked`, the others do not count. */
-static gboolean require_coverage(const Comparison *comparison, gboolean picked, GError **error)
-{
-    Coverage all = comparison_coverage(comparison, NULL);
-    for (guint i = 0; i < comparison->pairs->len; i++) {
-        const Pair *pair = comparison->pairs->pdata[i];
-        const Coverage own = comparison_coverage(comparison, pair);
-        g_autofree char *title = pair_title(pair);
-        if (pair->new->len && own.cases && !own.checked)
-            return refuse_gaps(&own, title, error);
-        if (!pair->new->len && picked) {
-            all.cases -= own.cases;
-            all.missing -= own.missing;
-        }
-    }
-    const gboolean enough = comparison->options.strict ? all.checked == all.cases : !coverage_is_short(&all);
-    return enough || refuse_gaps(&all, NULL, error);
-}
-
 static Outcome run(const Invocation *invocation, GError **error)
 {
     g_autoptr(Series) series = &series_flags;
     g_auto(Baseline) baseline = {0};
-    const char *pdf_path = no_pdf ? NULL : pdf ? pdf : "report.pdf";
-    RuleOptions rule;
-    const Printer *printer = printer_choose(judging.format, FOR_CI, error);
-    if (!printer || !rule_options_parse(judging.threshold, judging.phases, &rule, error) ||
-        !series_begin(series, "check", error) || !load_baseline(invocation->db_path, &baseline, error) ||
-        (pdf_path && !report_check(pdf_path, error)))
+    g_autoptr(Gatekeeper) gate = &gate_flags;
+    if (no_pdf)
+        g_clear_pointer(&gate->pdf, g_free);
+    if (!series_begin(series, "check", error) || !load_baseline(invocation->db_path, &baseline, error) ||
+        !gate_open(gate, no_pdf ? NULL : "report.pdf", error))
         return OUTCOME_ERROR;
 
     g_autoptr(Suite) suite = invocation->argument_count
                                  ? suite_load(invocation->arguments, NULL, &flags, error)
                                  : repeat_suite(baseline.last, error);
-    g_autoptr(Sweep) first =
-        suite && keep_cases(suite, rule.words, error) ? series_plan(series, suite, invocation, error) : NULL;
+    g_autoptr(Sweep) first = suite && keep_cases(suite, gate->rule.words, error)
+                                 ? series_plan(series, suite, invocation, error)
+                                 : NULL;
     if (!first || !require_common_case(baseline.last, suite, error) ||
         !require_devices(baseline.last, suite, sweep_runs(first)->pdata[0], error))
         return OUTCOME_ERROR;
     g_autoptr(Archive) archive = archive_open(invocation->db_path, ARCHIVE_WRITE, error);
-    g_autoptr(Comparison) comparison = archive ? measure(archive, &baseline, series, suite,
-                                                         g_steal_pointer(&first), invocation, &rule, error)
-                                               : NULL;
+    g_autoptr(Comparison) comparison = archive
+                                           ? measure(archive, &baseline, series, suite,
+                                                     g_steal_pointer(&first), invocation, &gate->rule, error)
+                                           : NULL;
     if (!comparison)
         return OUTCOME_ERROR;
-
-    printer_show(printer, comparison_page(comparison, printer->audience, judging.all), stdout);
-    fflush(stdout);
-    if (pdf_path && !comparison_write_pdf(comparison, archive, pdf_path, error))
-        return OUTCOME_ERROR;
-    if (pdf_path)
-        fprintf(stderr, "Wrote %s\n", pdf_path);
-    if (comparison_has_regression(comparison))
-        return OUTCOME_FINDING;
-    return require_coverage(comparison, suite->devices != NULL, error) ? OUTCOME_DONE : OUTCOME_ERROR;
+    return gate_conclude(gate, comparison, archive, suite->devices ? DEMAND_MOST_OF_PICKED : DEMAND_MOST,
+                         error);
 }
 
 const Command cmd_check = {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "reports/pages/plots.h"
+#include "reports/pages/reasons.h"
 #include "reports/pages/records.h"
 #include "reports/pages/summary.h"
 
@@ -16,6 +17,8 @@ static int seriousness(const Row *row, const Comparison *comparison)
         return row_is_principal(row, comparison) ? 0 : 1;
     if (!change_is_called(&row->change))
         return 5;
+    if (row->accepted)
+        return 1;
     return row_is_principal(row, comparison) ? 2 : row->change.verdict == VERDICT_WORSE ? 3 : 4;
 }
 
@@ -34,7 +37,7 @@ GPtrArray *rank_rows(const Comparison *comparison)
     for (guint i = 0; i < comparison->rows->len; i++) {
         Row *row = comparison->rows->pdata[i];
         if (change_is_called(&row->change) ||
-            (row_is_principal(row, comparison) && row_is_suspect(row, comparison)))
+            (row_is_principal(row, comparison) && (row->machine || row_is_suspect(row, comparison))))
             g_ptr_array_add(ranking, row);
     }
     g_ptr_array_sort_with_data(ranking, compare_rows, (void *)comparison);
@@ -99,24 +102,45 @@ static void add_row(Table *table, const Row *row, const Comparison *comparison, 
     table_add(table, cell_text(remark));
 }
 
+/* Takes `reason`, which may be NULL. */
+static void add_reason(Block *list, const Row *row, char *reason, View view)
+{
+    g_autofree char *name = reason ? subject_name(row->change.subject, view) : NULL;
+    if (reason && row->change.phase == PHASE_EXECUTE)
+        prose_add(list_add_item(list), "%s: %s", name, reason);
+    else if (reason)
+        prose_add(list_add_item(list), "%s (%s): %s", name, rule_phase_name(row->change.phase), reason);
+    g_free(reason);
+}
+
 static void add_rows(Page *page, const Comparison *comparison, const Pair *pair, const GPtrArray *rows,
                      View view)
 {
     Table *table = view_add_table(page, view, "case|phase|>base|>new|.ratio|>95% interval|verdict|note");
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
     guint hidden = 0, asides = 0;
     for (guint i = 0; i < rows->len; i++) {
-        const Row *row = rows->pdata[i];
+        Row *row = rows->pdata[i];
         if (row->pair != pair)
             continue;
-        const gboolean aside = !row_is_principal(row, comparison) && !row_is_regression(row, comparison);
-        if (view != VIEW_ALL && (table_count_rows(table) == MOST_ROWS || (aside && asides++ >= MOST_ASIDES)))
+        const gboolean aside =
+            !row_is_principal(row, comparison) && !change_is_regression(&row->change, &comparison->options);
+        if (view != VIEW_ALL && (shown->len == MOST_ROWS || (aside && asides++ >= MOST_ASIDES)))
             hidden++;
         else
-            add_row(table, row, comparison, view);
+            g_ptr_array_add(shown, row);
     }
+    for (guint i = 0; i < shown->len; i++)
+        add_row(table, shown->pdata[i], comparison, view);
     if (view == VIEW_REPORT)
         prose_add(table->caption, "The largest changes, regressions first.");
     view_add_rest(page, view, table, "compare", hidden);
+
+    Block *why = page_add_list(page, "Why"), *known = page_add_list(page, "Known regressions");
+    for (guint i = 0; i < shown->len; i++) {
+        add_reason(why, shown->pdata[i], reason_of_kernels(shown->pdata[i]), view);
+        add_reason(known, shown->pdata[i], reason_of_acceptance(shown->pdata[i], comparison), view);
+    }
 }
 
 static void add_findings(Page *page, const Comparison *comparison, const Pair *pair, View view)
@@ -171,6 +195,7 @@ static void add_pairs(Page *page, const Comparison *comparison, View view)
             plots_add_ratios(page, comparison, i);
         add_rows(page, comparison, pair, rows, view);
         add_findings(page, comparison, pair, view);
+        reasons_add_odd_runs(page_add_list(page, "Set aside as disturbed"), pair->odd_runs, TRUE, view);
         add_differences(page, pair, view);
     }
     summary_add_notes(page_add_list(page, "How far to trust this"), comparison);
@@ -241,8 +266,9 @@ void comparison_add_verdict(Page *page, const Comparison *comparison)
         g_autofree char *title = pair_title(worst->pair);
         prose_add(text, " The worst slowdown is in %s (%s), whose ", name, title);
         prose_add_span(text, SPAN_EMPHASIS, rule_phase_name(worst->change.phase));
-        prose_add(text, " is %s %s.", percent(fabs(change_ratio(&worst->change) - 1)).text,
-                  change_verdict_name(&worst->change));
+        g_autofree char *why = reason_of_kernels(worst);
+        prose_add(text, " is %s %s%s%s.", percent(fabs(change_ratio(&worst->change) - 1)).text,
+                  change_verdict_name(&worst->change), why ? ": " : "", why ? why : "");
     }
     prose_add(text, " See ");
     prose_add_span(text, SPAN_REFERENCE, "comparison");

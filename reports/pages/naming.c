@@ -58,18 +58,56 @@ char *timeline_title(const Timeline *timeline)
 }
 
 /* "wrong in 2 of 5 runs: the message" */
-static char *describe_standing(const Standing *standing, gboolean with_message)
+static char *describe_standing(const Standing *standing, gboolean by_launch, gboolean with_message)
 {
     GString *text = g_string_new(status_names[standing->status]);
-    if (standing->runs_affected < standing->runs)
+    if (by_launch)
+        g_string_append_printf(text, " in %u of %u launches",
+                               standing->status == STATUS_WRONG ? standing->wrong : standing->failed,
+                               standing->launches);
+    else if (standing->runs_affected < standing->runs)
         g_string_append_printf(text, " in %u of %u runs", standing->runs_affected, standing->runs);
     if (with_message && standing->message)
         g_string_append_printf(text, ": %s", standing->message);
     return g_string_free(text, FALSE);
 }
 
-char *finding_text(const Finding *finding)
+static char *describe_status(const Finding *finding)
 {
+    const Standing *base = &finding->base, *new = &finding->new;
+    if (!new->runs)
+        return g_strdup("not measured on the new side");
+    if (finding->kind == FINDING_MISSING && new->working && !finding->subject->probe)
+        return g_strdup_printf("the new side has no time for %s", rule_phase_name(finding->phase));
+    const gboolean more_often = finding->kind == FINDING_BROKEN && base->failed && new->failed;
+    g_autofree char *then = describe_standing(base, more_often, FALSE);
+    g_autofree char *now = describe_standing(new, more_often, TRUE);
+    if (!base->runs)
+        return g_strconcat("not in the base, now ", now, NULL);
+    if (finding->kind == FINDING_FAILING && base->status == new->status)
+        return g_strconcat("as before, ", now, NULL);
+    return g_strconcat(then, " before, now ", now, NULL);
+}
+
+static char *describe_disturbance(const Finding *finding)
+{
+    const gboolean in_base =
+        finding->base.disturbed * finding->new.launches > finding->new.disturbed * finding->base.launches;
+    const Standing *side = in_base ? &finding->base : &finding->new;
+    if (!isnan(finding->ratio))
+        return g_strdup_printf(
+            "the machine itself is slower: a workload without any FFT library takes %.2f times as long",
+            finding->ratio);
+    if (!side->disturbed)
+        return g_strdup("other programs kept the host busier than in the base");
+    return g_strdup_printf("%u of %u launches were disturbed %s%s%s", side->disturbed, side->launches,
+                           in_base ? "in the base" : "on the new side", side->disturbance ? ": " : "",
+                           side->disturbance ? side->disturbance : "");
+}
+
+static char *describe_finding(const Finding *finding)
+{
+    const char *side = finding->after > 0 ? "new" : "base";
     if (finding->kind == FINDING_ACCURACY)
         return g_strdup_printf("the relative error grew from %.2g to %.2g", finding->before, finding->after);
     if (finding->kind == FINDING_WORKSPACE) {
@@ -78,20 +116,27 @@ char *finding_text(const Finding *finding)
         g_autofree char *to = catalog_format(&(Fact){"workspace_bytes", FACT_REAL, .real = finding->after});
         return g_strdup_printf("the workspace grew from %s to %s", from, to);
     }
+    if (finding->kind == FINDING_ERRATIC) {
+        g_autofree char *usual = cell_to_text(cell_quantity(finding->before, "ms"));
+        return g_strdup_printf(
+            "%u of %u launches take %.2f times the usual %s; in the base %u of %u were slow",
+            finding->new.slow, finding->new.launches, finding->ratio, usual, finding->base.slow,
+            finding->base.launches);
+    }
+    if (finding->kind == FINDING_UNLIKE && finding->unlike == UNLIKE_GATING)
+        return g_strdup_printf(
+            "only the %s side kept the latency of launching out of its times; measure both alike", side);
     if (finding->kind == FINDING_UNLIKE)
         return g_strdup_printf(
-            "only the %s side has a tuned plan; run 'fftlab tune', or both with --no-wisdom",
-            finding->after > 0 ? "new" : "base");
-    if (!finding->new.runs)
-        return g_strdup("not measured on the new side");
+            "only the %s side has a tuned plan; run 'fftlab tune', or both with --no-wisdom", side);
+    return finding->kind == FINDING_DISTURBED ? describe_disturbance(finding) : describe_status(finding);
+}
 
-    g_autofree char *then = describe_standing(&finding->base, FALSE);
-    g_autofree char *now = describe_standing(&finding->new, TRUE);
-    if (!finding->base.runs)
-        return g_strconcat("not in the base, now ", now, NULL);
-    if (finding->kind == FINDING_FAILING && finding->base.status == finding->new.status)
-        return g_strconcat("as before, ", now, NULL);
-    return g_strconcat(then, " before, now ", now, NULL);
+char *finding_text(const Finding *finding)
+{
+    g_autofree char *text = describe_finding(finding);
+    return finding->accepted ? g_strdup_printf("%s (accepted: %s)", text, finding->accepted)
+                             : g_steal_pointer(&text);
 }
 
 char *row_remark(const Row *row, const Comparison *comparison)
@@ -101,7 +146,11 @@ char *row_remark(const Row *row, const Comparison *comparison)
     if (change_is_called(change) && !change_is_confirmed(change))
         prose_add(parts, "unconfirmed");
     if (change->verdict == VERDICT_WORSE && !row_is_regression(row, comparison))
-        prose_add(parts, "does not gate");
+        prose_add(parts, "%s", row->accepted ? "accepted" : "does not gate");
+    if (row->machine && isfinite(change->control))
+        prose_add(parts, "may be the machine (control %.3f)", change->control);
+    else if (row->machine || row->disturbed)
+        prose_add(parts, "may be the machine");
     if (!isnan(row->first_ratio))
         prose_add(parts, "%.3f at first", row->first_ratio);
     if (row->plan_changed)

@@ -1,6 +1,7 @@
 /* What a comparison rests on, how far it could see, and what to run to see further. */
 #include <math.h>
 
+#include "reports/pages/reasons.h"
 #include "reports/pages/summary.h"
 
 /* Advice aims to show a change of this many times the least effect, with no more replicates than this. */
@@ -118,6 +119,9 @@ void summary_add_notes(Block *notes, const Comparison *comparison)
     g_ptr_array_sort(tested, compare_reaches);
     g_ptr_array_sort(open, compare_reaches);
 
+    if (comparison->shortfall)
+        prose_add(list_add_item(notes), "This is no pass: %s.", comparison->shortfall);
+    reasons_add_stale(notes, comparison);
     note_evidence(notes, principal, comparison);
     note_pairs(notes, comparison);
     if (tested->len)

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "db/model/codec.h"
+#include "reports/pages/reasons.h"
 #include "reports/pages/summary.h"
-#include "reports/print/junit.h"
 
 #define CHANGE_COLUMNS "evidence phase ratio low high verdict"
 #define CHANGE_DETAILS "confirmed base new unit replicate base_replicates new_replicates p_value least_effect"
@@ -24,10 +24,10 @@ Table *records_new(Page *page, const char *name, const char *columns, const char
                 "device device_uuid backend kind shape batch precision placement threads planner signal "
                 "method reading",
                 FALSE);
-    add_columns(records, columns, FALSE);
     for (EACH_CASE_FIELD(field))
         if (case_field_is_added(field))
             add_columns(records, field->name, FALSE);
+    add_columns(records, columns, FALSE);
     add_columns(records, details, TRUE);
     return records;
 }
@@ -76,10 +76,15 @@ static void set_change(Table *records, const Change *change)
 
 static void add_row(Table *records, const Row *row, const Comparison *comparison)
 {
+    g_autofree char *why = reason_of_kernels(row);
     records_add(records, pair_sitting(row->pair), row->change.subject);
+    table_set(records, "why", cell_text(why));
+    table_set(records, "accepted", cell_text(row->accepted));
     set_change(records, &row->change);
     table_set(records, "detectable", cell_quantity(row->reach, NULL));
     table_set(records, "first_ratio", cell_ratio(row->first_ratio));
+    table_set(records, "control", cell_ratio(row->change.control));
+    table_set(records, "machine", cell_flag(row->machine));
     table_set(records, "regression", cell_flag(row_is_regression(row, comparison)));
 }
 
@@ -87,9 +92,12 @@ static void add_finding(Table *records, const Finding *finding)
 {
     g_autofree char *message = finding_text(finding);
     records_add(records, pair_sitting(finding->pair), finding->subject);
+    table_set(records, "why", cell_text(message));
+    table_set(records, "accepted", cell_text(finding->accepted));
     table_set(records, "phase",
               cell_text(finding->kind == FINDING_ACCURACY    ? "relative_error"
                         : finding->kind == FINDING_WORKSPACE ? "workspace"
+                        : finding->kind == FINDING_ERRATIC   ? rule_phase_name(finding->phase)
                                                              : "status"));
     table_set(records, "ratio", cell_ratio(finding->ratio));
     table_set(records, "verdict", cell_text(finding_names[finding->kind]));
@@ -116,17 +124,33 @@ static json_t *list_runs(const GPtrArray *sittings)
     return list;
 }
 
+static void list_odd_runs(json_t *list, const GArray *runs, gboolean sided)
+{
+    for (guint i = 0; i < runs->len; i++) {
+        const OddRun *run = &g_array_index(runs, OddRun, i);
+        g_autofree char *message = reason_of_odd_run(run);
+        json_t *record = json_pack("{ss si si sb ss}", "run", run->sitting->run->uuid, "cases",
+                                   (int)run->cases, "of", (int)run->of, "bad", run->bad, "message", message);
+        if (sided)
+            json_object_set_new(record, "side", json_string(run->is_new ? "new" : "base"));
+        json_array_append_new(list, record);
+    }
+}
+
 static json_t *list_pairs(const Comparison *comparison)
 {
     json_t *list = json_array();
     for (guint i = 0; i < comparison->pairs->len; i++) {
         const Pair *pair = comparison->pairs->pdata[i];
         g_autofree char *title = pair_title(pair);
+        json_t *set_aside = json_array();
+        list_odd_runs(set_aside, pair->odd_runs, TRUE);
         json_array_append_new(
-            list, json_pack("{ss so so so sb sb so si}", "title", title, "base_runs", list_runs(pair->base),
-                            "new_runs", list_runs(pair->new), "recheck_runs", list_runs(pair->rechecks),
-                            "interleaved", pair->interleaved, "other_card", pair->other_card, "differences",
-                            list_differences(pair->differences), "plans_changed", (int)pair->plans_changed));
+            list, json_pack("{ss so so so sb sb so si so}", "title", title, "base_runs",
+                            list_runs(pair->base), "new_runs", list_runs(pair->new), "recheck_runs",
+                            list_runs(pair->rechecks), "interleaved", pair->interleaved, "other_card",
+                            pair->other_card, "differences", list_differences(pair->differences),
+                            "plans_changed", (int)pair->plans_changed, "set_aside", set_aside));
     }
     return list;
 }
@@ -153,11 +177,17 @@ Page *records_of_comparison(const Comparison *comparison)
                   "threshold", comparison->options.threshold, "regression",
                   comparison_has_regression(comparison), "outcome", summary_headline(comparison).text,
                   "summary", counts, "notes", list_notes(comparison), "pairs", list_pairs(comparison));
-    Table *results =
-        records_new(page, "results", CHANGE_COLUMNS, CHANGE_DETAILS " detectable first_ratio regression");
+    const Coverage all = comparison_coverage(comparison, NULL);
+    json_object_set_new(page->members, "incomplete", json_boolean(comparison->shortfall));
+    json_object_set_new(page->members, "coverage",
+                        json_pack("{si si si si si si}", "cases", (int)all.cases, "checked", (int)all.checked,
+                                  "missing", (int)all.missing, "skipped", (int)all.skipped, "disturbed",
+                                  (int)all.disturbed, "unlike", (int)all.unlike));
+    Table *results = records_new(page, "results", "why accepted " CHANGE_COLUMNS,
+                                 CHANGE_DETAILS " detectable first_ratio control machine regression");
     for (guint i = 0; i < comparison->rows->len; i++)
         add_row(results, comparison->rows->pdata[i], comparison);
-    Table *findings = records_new(page, "findings", CHANGE_COLUMNS, "message regression");
+    Table *findings = records_new(page, "findings", "why accepted " CHANGE_COLUMNS, "message regression");
     for (guint i = 0; i < comparison->findings->len; i++)
         add_finding(findings, comparison->findings->pdata[i]);
     return page;
@@ -196,49 +226,6 @@ Page *records_of_history(const History *history)
         const Timeline *timeline = history->timelines->pdata[i];
         for (guint j = 0; j < timeline->steps->len; j++)
             add_step(records, timeline->steps->pdata[j]);
-    }
-    return page;
-}
-
-static void add_test(Table *tests, const Pair *pair, const Subject *subject, const char *aspect,
-                     TestResult result, const char *message)
-{
-    g_autofree char *title = pair_title(pair);
-    g_autofree char *name = g_strconcat(subject->text, ": ", aspect, NULL);
-    tests_add(tests, title, name, result, message);
-}
-
-static void add_row_test(Table *tests, const Row *row, const Comparison *comparison)
-{
-    const Change *change = &row->change;
-    g_autofree char *interval = cell_to_text(cell_interval(change->low, change->high));
-    g_autofree char *remark = row_remark(row, comparison);
-    g_autofree char *message =
-        g_strdup_printf("%s: ratio %.3f%s%s%s%s", change_verdict_name(change), change_ratio(change),
-                        *interval ? ", interval " : "", interval, *remark ? ", " : "", remark);
-    const TestResult result = row_is_regression(row, comparison)        ? TEST_FAILED
-                              : change->verdict == VERDICT_INCONCLUSIVE ? TEST_SKIPPED
-                                                                        : TEST_PASSED;
-    add_test(tests, row->pair, change->subject, rule_phase_name(change->phase), result, message);
-}
-
-Page *records_of_tests(const Comparison *comparison)
-{
-    Page *page = page_new();
-    Table *tests = page_add_tests(page);
-    prose_add(tests->caption, "fftlab: %s against %s", comparison->new_name, comparison->base_name);
-    for (guint i = 0; i < comparison->findings->len; i++) {
-        const Finding *finding = comparison->findings->pdata[i];
-        const TestResult result = finding_is_regression(finding)   ? TEST_FAILED
-                                  : finding->kind == FINDING_FIXED ? TEST_PASSED
-                                                                   : TEST_SKIPPED;
-        g_autofree char *message = finding_text(finding);
-        add_test(tests, finding->pair, finding->subject, finding_names[finding->kind], result, message);
-    }
-    for (guint i = 0; i < comparison->rows->len; i++) {
-        const Row *row = comparison->rows->pdata[i];
-        if (change_gates(&row->change, &comparison->options) || change_is_called(&row->change))
-            add_row_test(tests, row, comparison);
     }
     return page;
 }

@@ -6,7 +6,7 @@
 Page *records_of_comparison(const Comparison *comparison);
 Page *records_of_history(const History *history);
 
-/* A test for each figure that gates. A regression fails, and what stayed open is skipped. */
+/* A test for each figure that gates. A regression fails, and what stayed open or is accepted is skipped. */
 Page *records_of_tests(const Comparison *comparison);
 
 /* A table of records under the JSON key `name`. Its columns are those of a case, then `columns`, and then,

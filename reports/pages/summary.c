@@ -2,11 +2,21 @@
 
 #include <math.h>
 
+#include "base/text.h"
+
+/* A change in a phase that does not gate is large from this ratio on, if it touches this share of the cases.
+ */
+#define LARGE_RATIO 1.25
+#define LARGE_SHARE 0.25
+
+enum { MOST_SIDE_EFFECTS = 3 };
+
 typedef struct {
     guint verdicts[VERDICT_COUNT]; /* of steady times and probes */
     guint steady;                  /* their sum */
     guint regressions;             /* rows of any phase that fail the gate */
-    guint confirmed;               /* those of them that are confirmed */
+    guint confirmed;               /* those of them that are confirmed, and the findings that fail it */
+    guint accepted;                /* rows and findings that would fail it */
     guint findings[FINDING_COUNT];
 } Tally;
 
@@ -23,24 +33,152 @@ static Tally comparison_tally(const Comparison *comparison)
             tally.regressions++;
             tally.confirmed += change_is_confirmed(&row->change) ? 1 : 0;
         }
+        tally.accepted += row->accepted != NULL;
     }
-    for (guint i = 0; i < comparison->findings->len; i++)
-        tally.findings[((const Finding *)comparison->findings->pdata[i])->kind]++;
+    for (guint i = 0; i < comparison->findings->len; i++) {
+        const Finding *finding = comparison->findings->pdata[i];
+        tally.findings[finding->kind]++;
+        tally.confirmed += finding_is_regression(finding) ? 1 : 0;
+        tally.accepted += finding->accepted != NULL;
+    }
     return tally;
+}
+
+/* The large SideEffects, the worse first. */
+static GArray *find_large_effects(const Comparison *comparison)
+{
+    GArray *effects = comparison_side_effects(comparison);
+    for (guint i = effects->len; i-- > 0;) {
+        const SideEffect *effect = &g_array_index(effects, SideEffect, i);
+        if (fabs(log(effect->ratio)) < log(LARGE_RATIO) || effect->rows < LARGE_SHARE * effect->of)
+            g_array_remove_index(effects, i);
+    }
+    return effects;
+}
+
+/* "upload takes 2.0 times as long" */
+static char *describe_effect(const SideEffect *effect)
+{
+    if (effect->phase == PHASE_READING)
+        return g_strdup_printf("a ceiling is %s %s", percent(fabs(effect->ratio - 1)).text,
+                               effect->ratio > 1 ? "higher" : "lower");
+    return g_strdup_printf("%s takes %.*f times as long", phase_names[effect->phase],
+                           effect->ratio < 2 ? 2 : 1, effect->ratio);
+}
+
+static void add_reservations(Prose *parts, const Comparison *comparison, const Tally *tally)
+{
+    const Coverage coverage = comparison_coverage(comparison, NULL);
+    const guint unchecked = coverage.cases - coverage.checked;
+    if (unchecked && (comparison->shortfall || 2 * unchecked <= coverage.cases))
+        prose_add(parts, "not every case was compared");
+    if (unchecked && 2 * unchecked > coverage.cases)
+        prose_add(parts, "%s not checked: %u of %u", coverage.checked ? "most cases were" : "all were",
+                  unchecked, coverage.cases);
+    else if (unchecked)
+        prose_add(parts, "%u of %u checked", coverage.checked, coverage.cases);
+    if (2 * tally->verdicts[VERDICT_INCONCLUSIVE] > tally->steady)
+        prose_add(parts, "mostly inconclusive");
+    if (tally->accepted)
+        prose_add(parts, "%u known %s accepted", COUNTED(tally->accepted, "one is", "ones are"));
+
+    g_autoptr(GArray) effects = find_large_effects(comparison);
+    if (effects->len && g_array_index(effects, SideEffect, 0).verdict == VERDICT_WORSE) {
+        g_autofree char *text = describe_effect(&g_array_index(effects, SideEffect, 0));
+        prose_add(parts, "%s", text);
+    }
 }
 
 Headline summary_headline(const Comparison *comparison)
 {
     const Tally tally = comparison_tally(comparison);
-    if (tally.confirmed || tally.findings[FINDING_BROKEN] || tally.findings[FINDING_ERRATIC])
+    if (tally.confirmed)
         return (Headline){TONE_BAD, "Regression"};
     if (tally.regressions)
         return (Headline){TONE_BAD, "Regression (unconfirmed)"};
-    if (tally.findings[FINDING_MISSING] || tally.findings[FINDING_UNLIKE])
-        return (Headline){TONE_DOUBTFUL, "No regression found (not every case was compared)"};
-    if (2 * tally.verdicts[VERDICT_INCONCLUSIVE] > tally.steady)
-        return (Headline){TONE_DOUBTFUL, "No regression found (mostly inconclusive)"};
-    return (Headline){TONE_GOOD, "No regression found"};
+    g_autoptr(Prose) parts = prose_new();
+    add_reservations(parts, comparison, &tally);
+    if (!parts->len)
+        return (Headline){TONE_GOOD, "No regression found"};
+    Headline headline = {.tone = TONE_DOUBTFUL};
+    g_autofree char *reservations = prose_join(parts, "; ", "; ");
+    g_snprintf(headline.text, sizeof headline.text, "%s (%s)",
+               comparison->shortfall ? "Incomplete"
+               : tally.accepted      ? "No new regression found"
+                                     : "No regression found",
+               reservations);
+    return headline;
+}
+
+/* "3 were skipped and 1 is missing", and if `advised` what to do about each. */
+static char *describe_gaps(const Coverage *coverage, gboolean advised)
+{
+    const struct {
+        guint count;
+        const char *what;
+        const char *advice;
+    } gaps[] = {
+        {coverage->disturbed, "too disturbed",
+         "the machine was busy, now or during the baseline; measure when it is quiet"},
+        {coverage->skipped, "skipped", "memory was short; see what else holds it"},
+        {coverage->missing, "missing", "--case narrows a check"},
+        {coverage->unlike, "timed in another way", "measure both sides alike"},
+    };
+    g_autoptr(Prose) parts = prose_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++)
+        if (gaps[i].count && advised)
+            prose_add(parts, "%u %s %s (%s)", COUNTED(gaps[i].count, "was", "were"), gaps[i].what,
+                      gaps[i].advice);
+        else if (gaps[i].count)
+            prose_add(parts, "%u %s %s", COUNTED(gaps[i].count, "was", "were"), gaps[i].what);
+    return prose_join(parts, ", ", " and ");
+}
+
+char *summary_shortfall(const Coverage *coverage, const Pair *pair)
+{
+    g_autofree char *title = pair ? pair_title(pair) : NULL;
+    g_autofree char *gaps = describe_gaps(coverage, TRUE);
+    g_autofree char *text = g_strdup_printf("it judged %u of %u %s%s%s; %s", coverage->checked,
+                                            COUNTED(coverage->cases, "case", "cases"), title ? " of " : "",
+                                            title ? title : "", gaps);
+    return text_printable(text);
+}
+
+static void append_coverage(GString *text, const Comparison *comparison)
+{
+    const Coverage coverage = comparison_coverage(comparison, NULL);
+    g_autofree char *gaps = describe_gaps(&coverage, FALSE);
+    if (coverage.cases)
+        g_string_append_printf(text, "Checked %u of %u %s%s%s. ", coverage.checked,
+                               COUNTED(coverage.cases, "case", "cases"), *gaps ? ": " : "", gaps);
+}
+
+static void append_side_effects(GString *text, const Comparison *comparison)
+{
+    g_autoptr(GArray) effects = find_large_effects(comparison);
+    g_autoptr(Prose) parts = prose_new();
+    for (guint i = 0; i < MIN(effects->len, MOST_SIDE_EFFECTS); i++) {
+        const SideEffect *effect = &g_array_index(effects, SideEffect, i);
+        g_autofree char *what = describe_effect(effect);
+        prose_add(parts, "%s in %u of %u", what, effect->rows, effect->of);
+    }
+    g_autofree char *series = prose_join(parts, ", ", " and ");
+    if (parts->len)
+        g_string_append_printf(text, "Outside the gate, %s. ", series);
+}
+
+static void append_bad_runs(GString *text, const Comparison *comparison)
+{
+    g_autoptr(GHashTable) runs = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < comparison->pairs->len; i++) {
+        const GArray *odd = ((const Pair *)comparison->pairs->pdata[i])->odd_runs;
+        for (guint j = 0; j < odd->len; j++)
+            if (g_array_index(odd, OddRun, j).bad)
+                g_hash_table_add(runs, g_array_index(odd, OddRun, j).sitting->run->uuid);
+    }
+    const guint count = g_hash_table_size(runs);
+    if (count)
+        g_string_append_printf(text, "%u disturbed %s set aside. ", COUNTED(count, "run was", "runs were"));
 }
 
 static void append_verdicts(GString *text, const Comparison *comparison, const Tally *tally)
@@ -87,19 +225,18 @@ static void append_other_regressions(GString *text, const Comparison *comparison
 
 char *summary_counts(const Comparison *comparison)
 {
+    /* The coverage speaks for the kinds that are not here. */
     static const char *const phrases[FINDING_COUNT][2] = {
-        {"no longer works", "no longer work"},
-        {"is erratic", "are erratic"},
-        {"is less accurate", "are less accurate"},
-        {"needs more workspace", "need more workspace"},
-        {"fails but is no regression", "fail but are no regression"},
-        {"is tuned on one side only", "are tuned on one side only"},
-        {"is missing", "are missing"},
-        {"was too disturbed", "were too disturbed"},
-        {"works again", "work again"},
+        [FINDING_BROKEN] = {"is broken", "are broken"},
+        [FINDING_ERRATIC] = {"is erratic", "are erratic"},
+        [FINDING_ACCURACY] = {"is less accurate", "are less accurate"},
+        [FINDING_WORKSPACE] = {"needs more workspace", "need more workspace"},
+        [FINDING_FAILING] = {"fails but is no regression", "fail but are no regression"},
+        [FINDING_FIXED] = {"works again", "work again"},
     };
     const Tally tally = comparison_tally(comparison);
     GString *text = g_string_new(NULL);
+    append_coverage(text, comparison);
     if (tally.steady)
         append_verdicts(text, comparison, &tally);
     append_other_regressions(text, comparison);
@@ -107,7 +244,7 @@ char *summary_counts(const Comparison *comparison)
     g_autoptr(Prose) parts = prose_new();
     for (FindingKind kind = 0; kind < FINDING_COUNT; kind++) {
         const guint count = tally.findings[kind];
-        if (count)
+        if (count && phrases[kind][0])
             prose_add(parts, "%u %s%s", count,
                       parts->len   ? ""
                       : count == 1 ? "case "
@@ -115,6 +252,11 @@ char *summary_counts(const Comparison *comparison)
                       phrases[kind][count != 1]);
     }
     g_autofree char *series = prose_join(parts, ", ", " and ");
-    g_string_append_printf(text, "%s%s", series, parts->len ? "." : "");
+    g_string_append_printf(text, "%s%s", series, parts->len ? ". " : "");
+    if (tally.accepted)
+        g_string_append_printf(text, "%u %s known and accepted. ",
+                               COUNTED(tally.accepted, "regression is", "regressions are"));
+    append_side_effects(text, comparison);
+    append_bad_runs(text, comparison);
     return g_strchomp(g_string_free(text, FALSE));
 }

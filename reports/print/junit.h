@@ -3,7 +3,10 @@
 
 #include "reports/print/page.h"
 
-typedef enum { TEST_PASSED, TEST_FAILED, TEST_SKIPPED, TEST_RESULT_COUNT } TestResult;
+typedef enum { TEST_PASSED, TEST_FAILED, TEST_SKIPPED, TEST_ERROR, TEST_RESULT_COUNT } TestResult;
 
 Table *page_add_tests(Page *page);
-void tests_add(Table *tests, const char *group, const char *name, TestResult result, const char *message);
+
+/* `message` is one line. `body` has any number, and may be empty. */
+void tests_add(Table *tests, const char *group, const char *name, TestResult result, const char *message,
+               const char *body);

@@ -91,6 +91,9 @@ typedef struct {
     GPtrArray *findings;     /* of Finding: by kind, pair and subject */
     guint added;             /* subjects that only the new side has */
     guint tests[TIER_COUNT]; /* the size of each family */
+    /* The caller sets and owns these. */
+    const GPtrArray *acceptances; /* see accept.h; or NULL */
+    const char *shortfall;        /* why too little was checked for a pass, or NULL */
 } Comparison;
 
 /* `base` and `new` are selectors, as in db/select.h. Having nothing in common is an ERROR_INPUT. */

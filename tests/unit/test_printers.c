@@ -69,10 +69,11 @@ static void test_junit(void)
 {
     Page *page = page_new();
     Table *tests = page_add_tests(page);
-    tests_add(tests, "card", AWKWARD, TEST_FAILED, "slower");
-    tests_add(tests, "card", "b", TEST_SKIPPED, "open");
+    tests_add(tests, "card", AWKWARD, TEST_FAILED, "slower", "base: 1\nnew: <2");
+    tests_add(tests, "card", "b", TEST_SKIPPED, "open", "");
     g_autofree char *text = print(&printer_junit, page);
     g_assert_nonnull(strstr(text, "tests=\"2\" failures=\"1\" errors=\"0\" skipped=\"1\""));
+    g_assert_nonnull(strstr(text, "<failure message=\"slower\">base: 1\nnew: &lt;2</failure>"));
     g_assert_nonnull(strstr(text, "name=\"=a|&lt;b&gt;&amp;&quot;c&quot;, [2J\u00A0é\uFFFD\""));
 }
 

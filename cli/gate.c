@@ -1,0 +1,162 @@
+#include "cli/gate.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "reports/pages/comparison.h"
+#include "reports/pages/sections.h"
+#include "reports/pages/summary.h"
+#include "reports/regress/accept.h"
+#include "reports/render/workspace.h"
+
+typedef struct {
+    const Printer *printer; /* NULL for the report */
+    const char *path;
+} File;
+
+static gboolean is_one_entry(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/* Neither need exist yet. */
+static gboolean is_same_file(const char *a, const char *b)
+{
+    g_autofree char *a_folder = g_path_get_dirname(a), *b_folder = g_path_get_dirname(b);
+    g_autofree char *a_name = g_path_get_basename(a), *b_name = g_path_get_basename(b);
+    return is_one_entry(a, b) || (g_str_equal(a_name, b_name) && is_one_entry(a_folder, b_folder));
+}
+
+static gboolean add_file(Gatekeeper *gate, File file, GError **error)
+{
+    if (!(file.printer ? workspace_check_output(file.path, error) : report_check(file.path, error)))
+        return FALSE;
+    if (file.printer && access(file.path, W_OK) != 0 && errno != ENOENT)
+        return error_set(error, ERROR_ENVIRONMENT, "cannot write %s: %s", file.path, g_strerror(errno));
+    if (gate->accept && is_same_file(file.path, gate->accept))
+        return error_set(error, ERROR_INPUT, "will not write over %s, which --accept reads", file.path);
+    for (guint i = 0; i < gate->files->len; i++)
+        if (is_same_file(file.path, g_array_index(gate->files, File, i).path))
+            return error_set(error, ERROR_INPUT, "%s would be written twice; give each format its own file",
+                             file.path);
+    g_array_append_val(gate->files, file);
+    return TRUE;
+}
+
+static gboolean parse_write(const char *text, File *file, GError **error)
+{
+    const char *sign = strchr(text, '=');
+    if (!sign || !sign[1])
+        return error_set(error, ERROR_INPUT, "--write: '%s' is not FORMAT=FILE, such as junit=fftlab.xml",
+                         text);
+    if (g_str_equal(sign + 1, "-"))
+        return error_set(error, ERROR_INPUT, "--write: '%s' names no file; --format chooses what is printed",
+                         text);
+    g_autofree char *format = g_strndup(text, (size_t)(sign - text));
+    const gboolean report = g_ascii_strcasecmp(format, "pdf") == 0;
+    *file = (File){report ? NULL : printer_choose(format, FOR_CI, error), sign + 1};
+    if (!report && !file->printer)
+        g_prefix_error(error, "--write: ");
+    return report || file->printer;
+}
+
+gboolean gate_open(Gatekeeper *gate, const char *usual_pdf, GError **error)
+{
+    gate->files = g_array_new(FALSE, FALSE, sizeof(File));
+    gate->printer = printer_choose(gate->judging.format, FOR_CI, error);
+    if (!gate->printer ||
+        !rule_options_parse(gate->judging.threshold, gate->judging.phases, &gate->rule, error))
+        return FALSE;
+    gate->rule.words = gate->words;
+    gate->rule.strict = gate->strict;
+    gate->acceptances = gate->accept ? acceptances_read(gate->accept, error) : NULL;
+    if (gate->accept && !gate->acceptances)
+        return FALSE;
+    for (char **text = gate->writes; text && *text; text++) {
+        File file;
+        if (!parse_write(*text, &file, error) || !add_file(gate, file, error))
+            return FALSE;
+        usual_pdf = file.printer ? usual_pdf : NULL;
+    }
+    const char *pdf = gate->pdf ? gate->pdf : usual_pdf;
+    return !pdf || add_file(gate, (File){NULL, pdf}, error);
+}
+
+void gate_clear(Gatekeeper *gate)
+{
+    g_clear_pointer(&gate->acceptances, g_ptr_array_unref);
+    g_clear_pointer(&gate->files, g_array_unref);
+}
+
+/* Why too little was checked for a pass, or NULL. */
+static char *find_shortfall(const Comparison *comparison, Demand demand)
+{
+    Coverage all = comparison_coverage(comparison, NULL);
+    for (guint i = 0; demand != DEMAND_NOTHING && i < comparison->pairs->len; i++) {
+        const Pair *pair = comparison->pairs->pdata[i];
+        const Coverage own = comparison_coverage(comparison, pair);
+        if (pair->new->len && own.cases && !own.checked)
+            return summary_shortfall(&own, pair);
+        if (!pair->new->len && demand == DEMAND_MOST_OF_PICKED) {
+            all.cases -= own.cases;
+            all.missing -= own.missing;
+        }
+    }
+    const gboolean is_short = comparison->options.strict
+                                  ? all.checked < all.cases
+                                  : demand != DEMAND_NOTHING && coverage_is_short(&all);
+    return is_short ? summary_shortfall(&all, NULL) : NULL;
+}
+
+static gboolean write_file(const Gatekeeper *gate, const File *file, const Comparison *comparison, GError **error)
+{
+    FILE *stream = fopen(file->path, "w");
+    if (stream) {
+        printer_show(file->printer, comparison_page(comparison, file->printer->audience, gate->judging.all),
+                     stream);
+        const gboolean sound = !ferror(stream);
+        if (fclose(stream) == 0 && sound)
+            return TRUE;
+    }
+    return error_set(error, ERROR_ENVIRONMENT, "cannot write %s: %s", file->path, g_strerror(errno));
+}
+
+/* One that fails does not cost the others. */
+static gboolean write_files(const Gatekeeper *gate, const Comparison *comparison, Archive *archive, GError **error)
+{
+    gboolean all = TRUE;
+    for (guint i = 0; i < gate->files->len; i++) {
+        const File *file = &g_array_index(gate->files, File, i);
+        const gboolean written =
+            file->printer ? write_file(gate, file, comparison, all ? error : NULL)
+                          : comparison_write_pdf(comparison, archive, file->path, all ? error : NULL);
+        if (written)
+            fprintf(stderr, "Wrote %s\n", file->path);
+        all &= written;
+    }
+    return all;
+}
+
+Outcome gate_conclude(const Gatekeeper *gate, Comparison *comparison, Archive *archive, Demand demand,
+                      GError **error)
+{
+    if (gate->acceptances)
+        acceptances_apply(gate->acceptances, comparison);
+    g_autofree char *shortfall = find_shortfall(comparison, demand);
+    comparison->shortfall = shortfall;
+    printer_show(gate->printer, comparison_page(comparison, gate->printer->audience, gate->judging.all),
+                 stdout);
+    fflush(stdout);
+    const gboolean written = write_files(gate, comparison, archive, error);
+    comparison->shortfall = NULL;
+    if (written && comparison_has_regression(comparison))
+        return OUTCOME_FINDING;
+    if (written && shortfall)
+        error_set(error, ERROR_ENVIRONMENT, "the check is incomplete: %s", shortfall);
+    return written && !shortfall ? OUTCOME_DONE : OUTCOME_ERROR;
+}

@@ -1,0 +1,47 @@
+/* What compare and check share: their options, what they write, and their exit status. */
+#pragma once
+
+#include "cli/routine.h"
+#include "reports/print/printer.h"
+
+typedef struct {
+    /* The options. */
+    JudgingFlags judging;
+    char *words;
+    char *accept;
+    char **writes;
+    char *pdf;
+    gboolean strict;
+    /* gate_open() sets these. */
+    RuleOptions rule;
+    const Printer *printer;
+    GPtrArray *acceptances; /* or NULL */
+    GArray *files;
+} Gatekeeper;
+
+/* clang-format off */
+#define GATE_OPTIONS(g, pdf_help) \
+    JUDGING_OPTIONS((g).judging, "text, markdown, csv, json or junit (text)"), \
+    {"case", 0, 0, G_OPTION_ARG_STRING, &(g).words, "Only the cases with all these words: 'r2c 2^20'", "WORDS"}, \
+    {"strict", 0, 0, G_OPTION_ARG_NONE, &(g).strict, "Exit with status 3 unless every case was checked", NULL}, \
+    {"accept", 0, 0, G_OPTION_ARG_FILENAME, &(g).accept, "Known regressions: a table of case, bound and reason", "FILE"}, \
+    {"write", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(g).writes, "Also write a format, or pdf, to a file; repeat for more", "FORMAT=FILE"}, \
+    {"pdf", 0, 0, G_OPTION_ARG_FILENAME, &(g).pdf, pdf_help, "FILE"}
+/* clang-format on */
+
+/* Reads the options and the file of --accept, and makes sure that every file can be written, so that nothing
+ * fails after a long check. `usual_pdf`, which may be NULL, is written unless another report is asked for. */
+gboolean gate_open(Gatekeeper *gate, const char *usual_pdf, GError **error);
+void gate_clear(Gatekeeper *gate);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gatekeeper, gate_clear)
+
+/* How much must have been checked for a pass. --strict raises each to all of it. */
+typedef enum {
+    DEMAND_NOTHING,
+    DEMAND_MOST,           /* nine tenths of the cases, and some on every device */
+    DEMAND_MOST_OF_PICKED, /* the same, of the devices that the new side has */
+} Demand;
+
+/* Prints and writes the comparison, and gives the command's outcome. */
+Outcome gate_conclude(const Gatekeeper *gate, Comparison *comparison, Archive *archive, Demand demand,
+                      GError **error);

@@ -1,0 +1,158 @@
+#include "reports/regress/accept.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/spelling.h"
+#include "base/text.h"
+#include "db/exchange/csv_table.h"
+
+enum { MOST_BYTES = 1 << 18 };
+
+/* A ratio that reads as its bound, in three decimals, is within it. */
+#define ROUNDING 0.0005
+
+enum { CASE, BOUND, REASON, PHASE, BACKEND, DEVICE };
+static const char *const columns[] = {"case", "bound", "reason", "phase", "backend", "device", NULL};
+
+static void acceptance_free(void *data)
+{
+    Acceptance *entry = data;
+    g_free(entry->place);
+    g_free(entry->words);
+    g_free(entry->backend);
+    g_free(entry->device);
+    g_free(entry->reason);
+    g_free(entry);
+}
+
+static void read_bound(CsvTable *table, Acceptance *entry)
+{
+    g_autofree char *text = g_strdup(csv_table_required(table, BOUND));
+    for (FindingKind kind = FINDING_BROKEN; kind <= FINDING_ERRATIC; kind++)
+        if (g_ascii_strcasecmp(text, finding_names[kind]) == 0)
+            entry->finding = kind;
+    if (entry->finding != FINDING_COUNT)
+        return;
+    /* Without its sign, 1.1 could as well be a ratio, and 0.1 a fraction. */
+    const gboolean signed_percent = g_str_has_suffix(text, "%");
+    text[strlen(text) - (signed_percent ? 1 : 0)] = '\0';
+    g_autofree char *spaced = g_utf8_normalize(text, -1, G_NORMALIZE_NFKC);
+    const char *number = g_strstrip(spaced);
+    entry->bound = spelling_read_number(number, strchr(number, ',') ? ',' : '.') / 100;
+    if (!(entry->bound > 0 && isfinite(entry->bound)) || spelling_is_ambiguous(number))
+        csv_table_refuse(table, BOUND, "is no bound; write a slowdown such as 10%, or broken or erratic");
+    else if (!signed_percent && entry->bound < 0.02)
+        csv_table_refuse(table, BOUND, "could be a ratio or a percentage; write a slowdown such as 10%");
+}
+
+static Acceptance *read_entry(CsvTable *table, const char *name)
+{
+    Acceptance *entry = g_new(Acceptance, 1);
+    const char *phase = csv_table_known(table, PHASE);
+    *entry = (Acceptance){
+        .place = g_strdup_printf("%s:%u", name, table->line),
+        .words = g_strdup(csv_table_required(table, CASE)),
+        .backend = g_strdup(csv_table_known(table, BACKEND)),
+        .device = g_strdup(csv_table_known(table, DEVICE)),
+        .phase = phase ? (int)csv_table_choose(table, PHASE, phase, phase_names) : -1,
+        .finding = FINDING_COUNT,
+    };
+    if (!entry->words[strspn(entry->words, " ,:")])
+        csv_table_refuse(table, CASE, "names no case");
+    read_bound(table, entry);
+    entry->reason = g_strdup(csv_table_required(table, REASON));
+    return entry;
+}
+
+GPtrArray *acceptances_read(const char *path, GError **error)
+{
+    g_autofree char *text = text_read_file(path, MOST_BYTES, error);
+    if (!text)
+        return NULL;
+    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(acceptance_free);
+    if (!text[strspn(text, " \t\n")])
+        return g_steal_pointer(&entries);
+
+    const char *name = text_input_name(path);
+    g_autoptr(CsvTable) table = csv_table_new(text, columns);
+    for (int column = CASE; column <= REASON; column++)
+        if (!csv_table_has(table, column))
+            csv_table_fail(table, "the header lacks the column %s; it needs case, bound and reason",
+                           columns[column]);
+    /* A mistyped column would make its rows accept more than was meant. */
+    for (char **other = (char **)table->others->pdata; *other; other++)
+        if (text_nearest(*other, columns))
+            csv_table_fail(table, "'%s' is not a column; did you mean '%s'?", *other,
+                           text_nearest(*other, columns));
+    csv_table_start(table, BOUND, BOUND);
+    while (csv_table_next(table))
+        if (*delimited_cell(table->row, 0) != '#')
+            g_ptr_array_add(entries, read_entry(table, name));
+    if (!table->fault)
+        return g_steal_pointer(&entries);
+    error_set(error, ERROR_INPUT, "%s:%u: %s", name, MAX(table->line, 1), table->fault->message);
+    return NULL;
+}
+
+static gboolean names_case(const Acceptance *entry, const Pair *pair, const Subject *subject)
+{
+    const Target *target = pair_sitting(pair)->target;
+    return (!entry->backend || g_ascii_strcasecmp(entry->backend, target->backend) == 0) &&
+           (!entry->device || strcasestr(target->device, entry->device) ||
+            (target->device_uuid && g_ascii_strcasecmp(entry->device, target->device_uuid) == 0)) &&
+           subject_has_words(subject, entry->words);
+}
+
+Acceptance *acceptance_of_row(const Row *row, const Comparison *comparison)
+{
+    const Change *change = &row->change;
+    if (!comparison->acceptances || !change_is_regression(change, &comparison->options))
+        return NULL;
+    for (guint i = 0; i < comparison->acceptances->len; i++) {
+        Acceptance *entry = comparison->acceptances->pdata[i];
+        const gboolean phase = entry->phase < 0 ? rule_tier(change->subject, change->phase) == TIER_STEADY
+                                                : entry->phase == (int)change->phase;
+        if (entry->finding == FINDING_COUNT && phase && names_case(entry, row->pair, change->subject))
+            return entry;
+    }
+    return NULL;
+}
+
+static void apply_to_findings(Acceptance *entry, const Comparison *comparison)
+{
+    for (guint i = 0; i < comparison->findings->len; i++) {
+        Finding *finding = comparison->findings->pdata[i];
+        if (!names_case(entry, finding->pair, finding->subject))
+            continue;
+        entry->found = TRUE;
+        if (finding->kind == entry->finding && !finding->accepted) {
+            finding->accepted = entry->reason;
+            entry->needed = TRUE;
+        }
+    }
+}
+
+void acceptances_apply(GPtrArray *acceptances, Comparison *comparison)
+{
+    comparison->acceptances = acceptances;
+    for (guint i = 0; i < comparison->rows->len; i++) {
+        Row *row = comparison->rows->pdata[i];
+        Acceptance *entry = acceptance_of_row(row, comparison);
+        if (!entry)
+            continue;
+        entry->found = entry->needed = TRUE;
+        if (fabs(change_ratio(&row->change) - 1) <= entry->bound + ROUNDING)
+            row->accepted = entry->reason;
+    }
+    for (guint i = 0; i < acceptances->len; i++) {
+        Acceptance *entry = acceptances->pdata[i];
+        apply_to_findings(entry, comparison);
+        for (guint j = 0; j < comparison->rows->len && !entry->found; j++) {
+            const Row *row = comparison->rows->pdata[j];
+            entry->found =
+                row_is_principal(row, comparison) && names_case(entry, row->pair, row->change.subject);
+        }
+    }
+}

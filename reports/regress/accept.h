@@ -1,0 +1,28 @@
+/* Known regressions, from the file of --accept. They are shown, and fail again only past their bound. */
+#pragma once
+
+#include "reports/regress/compare.h"
+
+typedef struct {
+    char *place;         /* "accepted.csv:3" */
+    char *words;         /* as subject_has_words() takes them */
+    char *backend;       /* NULL for any */
+    char *device;        /* a part of its name, or its UUID; NULL for any */
+    int phase;           /* a Phase, or -1 for the transform itself */
+    FindingKind finding; /* FINDING_COUNT if it is a slowdown that is accepted */
+    double bound;        /* of a slowdown, as a fraction */
+    char *reason;
+    /* acceptances_apply() sets these. */
+    gboolean found;  /* the comparison has such a case */
+    gboolean needed; /* and it regressed, within the bound or past it */
+} Acceptance;
+
+/* Of Acceptance, from a table with the columns case, bound and reason, and perhaps phase, backend and device.
+ * Errors are ERROR_INPUT, and name the file and the line. */
+GPtrArray *acceptances_read(const char *path, GError **error);
+
+/* Marks what they cover as accepted. They must outlive the comparison. */
+void acceptances_apply(GPtrArray *acceptances, Comparison *comparison);
+
+/* The first entry for a row that would be a regression, within the bound or past it. Otherwise NULL. */
+Acceptance *acceptance_of_row(const Row *row, const Comparison *comparison);

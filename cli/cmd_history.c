@@ -53,7 +53,7 @@ const Command cmd_history = {
     .summary = "Follow cases over time and versions, and find where they changed",
     .description =
         "With no RUNS it reads the whole archive. Each step comes with what changed on the machine there,\n"
-        "and says if a later version fixed it.\n\n"
+        "and says if a later version fixed it. A gradual change is a drift.\n\n"
         "  fftlab history device=H100,since=2026-01 --case 'c2c 32768'\n",
     .options = options,
     .max_arguments = ARGUMENTS_ANY,

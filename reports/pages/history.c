@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "reports/pages/plots.h"
+#include "reports/pages/reasons.h"
 #include "reports/pages/records.h"
 
 enum { MOST_STEPS_AT_ONCE = 8, MOST_STEPS_IN_A_REPORT = 20, FEW_TRACKS = 8 };
@@ -111,6 +112,39 @@ static void add_steps(Page *page, const Timeline *timeline, const GPtrArray *ste
     }
 }
 
+static int compare_drifts(const void *a, const void *b)
+{
+    const double x = fabs((*(const Drift *const *)a)->change.estimate.difference);
+    const double y = fabs((*(const Drift *const *)b)->change.estimate.difference);
+    return (x < y) - (x > y);
+}
+
+static void add_drifts(Page *page, const Timeline *timeline, View view)
+{
+    g_autoptr(GPtrArray) drifts = g_ptr_array_new();
+    for (guint i = 0; i < timeline->drifts->len; i++)
+        g_ptr_array_add(drifts, timeline->drifts->pdata[i]);
+    g_ptr_array_sort(drifts, compare_drifts);
+    Prose *lead = page_add_paragraph(page);
+    Table *table = view_add_table(page, view, "case|phase|.ratio|>95% interval|verdict|from|to");
+    if (drifts->len)
+        prose_add(view == VIEW_REPORT ? table->caption : lead,
+                  "Drift: a gradual change, which no version explains. The ratio is over the whole span.");
+    for (guint i = 0; i < drifts->len && (view == VIEW_ALL || i < MOST_STEPS_AT_ONCE); i++) {
+        const Drift *drift = drifts->pdata[i];
+        g_autofree char *name = subject_name(drift->track->subject, view);
+        g_autofree char *from = sitting_when(drift->first->sitting), *to = sitting_when(drift->last->sitting);
+        table_add(table, cell_text(name));
+        table_add(table, cell_text(rule_phase_name(drift->track->phase)));
+        table_add(table, cell_ratio(change_ratio(&drift->change)));
+        table_add(table, cell_interval(drift->change.low, drift->change.high));
+        table_add(table, cell_text(change_verdict_name(&drift->change)));
+        table_add(table, cell_text(from));
+        table_add(table, cell_text(to));
+    }
+    view_add_rest(page, view, table, "history", drifts->len - table_count_rows(table));
+}
+
 static int compare_claims(const void *a, const void *b, void *timeline)
 {
     const Step *x = *(const Step *const *)a, *y = *(const Step *const *)b;
@@ -141,9 +175,13 @@ static void add_timelines(Page *page, const History *history, View view)
     for (guint i = 0; i < history->timelines->len; i++) {
         const Timeline *timeline = history->timelines->pdata[i];
         g_autofree char *title = timeline_title(timeline);
-        page_add_heading(page, HEADING_TOPIC, "%s: %u %s in %u runs, in order of %s", title,
-                         COUNTED(timeline->steps->len, "step", "steps"), timeline->sittings->len,
-                         timeline->by_version ? "version" : "time");
+        Prose *heading = page_add_heading(page, HEADING_TOPIC, "%s: %u %s", title,
+                                          COUNTED(timeline->steps->len, "step", "steps"))
+                             ->prose;
+        if (timeline->drifts->len)
+            prose_add(heading, " and %u %s", COUNTED(timeline->drifts->len, "drift", "drifts"));
+        prose_add(heading, " in %u runs, in order of %s", timeline->sittings->len,
+                  timeline->by_version ? "version" : "time");
         add_versions(page, timeline, view);
         if (view == VIEW_REPORT) {
             plots_add_tracks(page, history, i);
@@ -155,6 +193,8 @@ static void add_timelines(Page *page, const History *history, View view)
         g_autoptr(GPtrArray) steps =
             view == VIEW_REPORT ? choose_steps(timeline) : g_ptr_array_ref(timeline->steps);
         add_steps(page, timeline, steps, view);
+        add_drifts(page, timeline, view);
+        reasons_add_odd_runs(page_add_list(page, "Set aside as disturbed"), timeline->odd_runs, FALSE, view);
     }
 }
 
@@ -182,10 +222,11 @@ void history_add_section(Page *page, const History *history)
 
 void history_add_finding(Prose *text, const History *history)
 {
-    guint runs = 0, steps = 0, worse = 0, undone = 0, unexplained = 0, unconfirmed = 0;
+    guint runs = 0, steps = 0, worse = 0, undone = 0, unexplained = 0, unconfirmed = 0, drifts = 0;
     for (guint i = 0; i < history->timelines->len; i++) {
         const Timeline *timeline = history->timelines->pdata[i];
         runs = MAX(runs, timeline->sittings->len);
+        drifts += timeline->drifts->len;
         for (guint j = 0; j < timeline->steps->len; j++, steps++) {
             const Step *step = timeline->steps->pdata[j];
             worse += step->change.verdict == VERDICT_WORSE;
@@ -207,6 +248,8 @@ void history_add_finding(Prose *text, const History *history)
         prose_add(text, ", %u unexplained", unexplained);
     if (unconfirmed)
         prose_add(text, ", %u unconfirmed", unconfirmed);
+    if (drifts)
+        prose_add(text, "%s %u %s", steps ? "; and" : ", but", COUNTED(drifts, "drift", "drifts"));
     prose_add(text, " (");
     prose_add_span(text, SPAN_REFERENCE, "history");
     prose_add(text, ").");

@@ -16,7 +16,7 @@ static const char line_query[] =
     "  substr(coalesce(', ' || nullif(failed, 0) || ' failed', '') || "
     "         CASE WHEN source != 'fftlab' THEN ', imported: ' || source "
     "              WHEN finished IS NULL THEN ', unfinished' ELSE '' END || "
-    "         coalesce((SELECT ', suspects only' FROM run_fact "
+    "         coalesce((SELECT ', open cases only' FROM run_fact "
     "                   WHERE run_id = ?1 AND name = 'routine.role' AND value = 'recheck'), '') || "
     "         coalesce(', excluded: ' || clip(excluded, 40), ''), 3) AS remarks "
     "FROM noted_run r, "

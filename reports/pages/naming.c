@@ -42,8 +42,12 @@ static char *place_title(const Sitting *sitting, gboolean twin)
     const gboolean long_uuid = sitting->target->device_uuid && strlen(card) >= 36;
     GString *title = g_string_new(NULL);
     g_string_printf(title, "%s on %s", sitting->target->backend, sitting->target->device);
+    /* Hosts that share a name and a model of processor are told apart by their cache. */
+    g_autofree char *cache =
+        sitting->target->device_uuid ? NULL : catalog_format(sitting_fact(sitting, "cpu_l3_bytes"));
     if (twin && *card)
-        g_string_append_printf(title, " (%.*s)", long_uuid ? 12 : 200, card);
+        g_string_append_printf(title, " (%.*s%s%s)", long_uuid ? 12 : 200, card, cache ? ", L3 " : "",
+                               cache ? cache : "");
     return g_string_free(title, FALSE);
 }
 

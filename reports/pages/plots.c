@@ -124,15 +124,22 @@ void plots_add_ratios(Page *page, const Comparison *comparison, guint index)
         names, 100 * least, beyond ? " A ratio beyond the scale is drawn at its edge." : "");
 }
 
-/* Slowdowns first, then other steps, each by size, and then steady times before other phases. */
+static double weigh(const Change *change)
+{
+    return fabs(change->estimate.difference) + (change->verdict == VERDICT_WORSE) * 100;
+}
+
+/* Slowdowns first, then other steps and drifts, each by size, and then steady times before other phases. */
 static double interest(const Timeline *timeline, const Track *track)
 {
     double most = rule_tier(track->subject, track->phase) == TIER_STEADY ? 0 : -1;
     for (guint i = 0; i < timeline->steps->len; i++) {
         const Step *step = timeline->steps->pdata[i];
-        if (step->track == track)
-            most = fmax(most, fabs(step->change.estimate.difference) +
-                                  (step->change.verdict == VERDICT_WORSE) * 100);
+        most = step->track == track ? fmax(most, weigh(&step->change)) : most;
+    }
+    for (guint i = 0; i < timeline->drifts->len; i++) {
+        const Drift *drift = timeline->drifts->pdata[i];
+        most = drift->track == track ? fmax(most, weigh(&drift->change)) : most;
     }
     return most;
 }

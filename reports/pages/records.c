@@ -193,24 +193,38 @@ Page *records_of_comparison(const Comparison *comparison)
     return page;
 }
 
-static void add_step(Table *records, const Step *step)
+/* Starts the record of a change that holds at `at`. */
+static void add_event(Table *records, const Observation *at, const char *cause, const GPtrArray *causes)
 {
-    const Sitting *sitting = step->after->sitting;
-    g_autofree char *cause = step_cause(step, VIEW_BRIEF);
-    g_autoptr(json_t) list = list_differences(step->causes);
+    const Sitting *sitting = at->sitting;
+    g_autoptr(json_t) list = causes ? list_differences(causes) : json_array();
     g_autofree char *differences = json_dumps(list, 0);
-    records_add(records, sitting, step->change.subject);
+    records_add(records, sitting, at->subject);
     table_set(records, "run", cell_text(sitting->run->uuid));
     table_set(records, "label", cell_text(run_label(sitting->run)));
     table_set(records, "started", cell_text(sitting->run->started));
     table_set(records, "driver", cell_text(sitting->target->driver));
     table_set(records, "library_version", cell_text(sitting->target->library_version));
     table_set(records, "cause", cell_text(cause));
+    table_set(records, "differences", (Cell){CELL_JSON, .text = differences});
+}
+
+static void add_drift(Table *records, const Drift *drift)
+{
+    add_event(records, drift->last, "drift", NULL);
+    table_set(records, "fixed_in_run", cell_text(NULL));
+    table_set(records, "since_run", cell_text(drift->first->sitting->run->uuid));
+    set_change(records, &drift->change);
+}
+
+static void add_step(Table *records, const Step *step)
+{
+    g_autofree char *cause = step_cause(step, VIEW_BRIEF);
+    add_event(records, step->after, cause, step->causes);
     table_set(records, "fixed_in_run",
               cell_text(step->undone_by ? step->undone_by->after->sitting->run->uuid : NULL));
     table_set(records, "phase", cell_text("status"));
     table_set(records, "verdict", cell_text(step_verdict(step)));
-    table_set(records, "differences", (Cell){CELL_JSON, .text = differences});
     if (step->track)
         set_change(records, &step->change);
 }
@@ -218,14 +232,18 @@ static void add_step(Table *records, const Step *step)
 Page *records_of_history(const History *history)
 {
     Page *page = page_new();
-    page->members = json_pack("{sf}", "threshold", history->options.threshold);
+    json_t *set_aside = json_array();
+    page->members = json_pack("{sf so}", "threshold", history->options.threshold, "set_aside", set_aside);
     Table *records = records_new(
         page, "steps", "run label started driver library_version cause fixed_in_run " CHANGE_COLUMNS,
-        CHANGE_DETAILS " differences");
+        CHANGE_DETAILS " differences since_run");
     for (guint i = 0; i < history->timelines->len; i++) {
         const Timeline *timeline = history->timelines->pdata[i];
         for (guint j = 0; j < timeline->steps->len; j++)
             add_step(records, timeline->steps->pdata[j]);
+        for (guint j = 0; j < timeline->drifts->len; j++)
+            add_drift(records, timeline->drifts->pdata[j]);
+        list_odd_runs(set_aside, timeline->odd_runs, FALSE);
     }
     return page;
 }

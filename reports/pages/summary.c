@@ -70,13 +70,13 @@ static void add_reservations(Prose *parts, const Comparison *comparison, const T
 {
     const Coverage coverage = comparison_coverage(comparison, NULL);
     const guint unchecked = coverage.cases - coverage.checked;
-    if (unchecked && (comparison->shortfall || 2 * unchecked <= coverage.cases))
-        prose_add(parts, "not every case was compared");
-    if (unchecked && 2 * unchecked > coverage.cases)
-        prose_add(parts, "%s not checked: %u of %u", coverage.checked ? "most cases were" : "all were",
-                  unchecked, coverage.cases);
+    if (unchecked && !coverage.checked)
+        prose_add(parts, "%u of %u %s not checked", unchecked,
+                  COUNTED(coverage.cases, "case was", "cases were"));
+    else if (2 * unchecked > coverage.cases)
+        prose_add(parts, "most cases were not checked: %u of %u", unchecked, coverage.cases);
     else if (unchecked)
-        prose_add(parts, "%u of %u checked", coverage.checked, coverage.cases);
+        prose_add(parts, "not every case was compared: %u of %u not checked", unchecked, coverage.cases);
     if (2 * tally->verdicts[VERDICT_INCONCLUSIVE] > tally->steady)
         prose_add(parts, "mostly inconclusive");
     if (tally->accepted)
@@ -202,8 +202,11 @@ static void append_verdicts(GString *text, const Comparison *comparison, const T
     const gboolean several_phases = (comparison->options.phases & (comparison->options.phases - 1)) != 0;
     const char *noun = several_phases || (readings && times) ? "figure" : readings ? "reading" : "case";
     g_autofree char *series = prose_join(parts, ", ", " and ");
-    g_string_append_printf(text, "Of %u %s%s, %s", tally->steady, noun, tally->steady == 1 ? "" : "s",
-                           series);
+    if (!several_phases && tally->steady == comparison_coverage(comparison, NULL).checked)
+        g_string_append_printf(text, "Of those checked, %s", series);
+    else
+        g_string_append_printf(text, "Of %u %s%s, %s", tally->steady, noun, tally->steady == 1 ? "" : "s",
+                               series);
     if (!readings && tally->steady > 1)
         g_string_append_printf(text, "; the geometric mean of their ratios is %.3f",
                                exp(sum / tally->steady));

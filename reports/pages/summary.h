@@ -11,7 +11,7 @@ typedef struct {
 /* "Regression" or "No regression found", with a reservation where one is due. */
 Headline summary_headline(const Comparison *comparison);
 
-/* "Checked 30 of 30 cases. Of 30 cases, 3 are slower and 27 are the same." The caller frees it. */
+/* "Checked 30 of 30 cases. Of those checked, 3 are slower and 27 are the same." The caller frees it. */
 char *summary_counts(const Comparison *comparison);
 
 /* "it judged 1 of 4 cases; 3 were skipped (...)", of one pair or, for NULL, of all. The caller frees it. */

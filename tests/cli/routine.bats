@@ -57,7 +57,7 @@ slow_down() {
     baseline --backend cufft,fftw --runs 1
     script 'skipped cufft measure *'
     run -3 fftlab check --runs 1 --no-pdf
-    [[ $output = *'not every case was compared'*'the check is incomplete'* ]]
+    [[ $output = *'Incomplete ('*'not checked'*'the check is incomplete'* ]]
 }
 
 @test "a check needs a baseline, and takes the newest" {

@@ -1,0 +1,228 @@
+#!/usr/bin/env bats
+# What compare and history say of each kind of trouble, and the options for CI.
+# shellcheck disable=SC2016,SC2154 # the programs are awk's; bats sets $stderr
+load common
+
+# runs RULE [RUNS] [LAUNCHES]: imports weekly runs of four lengths, half labelled base and half new, with 0.3%
+# of noise. RULE is awk. It sees new, run, launch, n and phase, and may set factor, status or driver.
+runs() {
+    awk -v runs="${2:-10}" -v launches="${3:-3}" -v phases="${PHASES:-execute}" 'BEGIN {
+        print "run,label,started,device,device_uuid,driver,backend,launch,kind,shape,batch,precision,placement,phase,time_ms,status"
+        count = split(phases, names)
+        for (run = 1; run <= runs; run++) for (launch = 1; launch <= launches; launch++)
+        for (n = 1024; n <= 8192; n *= 2) for (p = 1; p <= count; p++) {
+            new = run > runs / 2; phase = names[p]; factor = 1; status = "ok"; driver = 550
+            '"$1"'
+            seed = (seed * 75 + 74) % 65537
+            day = 7 * (run - 1)
+            if (status != "absent")
+                printf "r%d,%s,2026-%02d-%02d,Acme A1,GPU-aaaa,%s,cufft,%d,c2c,%d,1,single,out,%s,%s,%s\n", run,
+                    new ? "new" : "base", day / 28 + 1, day % 28 + 1, driver, launch, n, phase,
+                    status == "ok" ? n / 1024 * factor * (0.995 + seed / 6553700) : "", status
+        }
+    }' | fftlab import - >/dev/null
+}
+
+# The output on one line, whatever its wrapping.
+said() {
+    tr -s ' \n' ' ' <<<"$output"
+}
+
+verdicts() {
+    fftlab compare base new --format json "$@" | jq -r '[.results[] | select(.phase == "execute").verdict] | join(" ")'
+}
+
+@test "a disturbed run of the base hides no slowdown, and is named" {
+    runs 'factor = new ? 2 : run == 3 ? 6 : 1'
+    run -1 fftlab compare base new
+    [[ $(said) == 'Regression: '*'4 are slower; the geometric mean of their ratios is '@(1.99|2.00)* ]]
+    [[ $(said) == *'Set aside as disturbed - base run '*' (r3, 2026-01-15 00:00) measured '@(5.9|6.0)*'4 of its 4'* ]]
+    run -1 fftlab compare base new --format json
+    [ "$(jq -c '.pairs[0].set_aside | map([.side, .bad, .cases])' <<<"$output")" = '[["base",true,4]]' ]
+}
+
+@test "a disturbed run of the check hides no slowdown" {
+    runs 'factor = !new ? 1 : run == 8 ? 5 : 1.3'
+    run -1 fftlab compare base new
+    [[ $(said) == *'4 are slower; the geometric mean of their ratios is '@(1.29|1.30)*'new run '*' (r8, '* ]]
+}
+
+@test "one bad night changes nothing, and is named" {
+    runs 'if (run == 9) factor = 4'
+    run -0 fftlab compare base new --strict
+    [[ $(said) == 'No regression found: '*'Checked 4 of 4 cases.'*'4 are the same'*'1 disturbed run'*' (r9, '* ]]
+    run -0 fftlab history
+    [[ $(said) == *'0 steps in 10 runs'*'Set aside as disturbed - run '*' (r9, '* ]]
+}
+
+@test "a case that is slower in every run is slower, however it scatters" {
+    runs 'if (new && n == 4096) factor = 1.5 * 1.6 ^ (run - 6)'
+    run -1 fftlab compare base new
+    [ "$(verdicts)" = 'same same slower same' ]
+}
+
+@test "frequent slow launches are erratic, unless that is accepted" {
+    runs 'if (new && n == 4096 && launch <= 2) factor = 3' 10 5
+    run -1 fftlab compare base new
+    [[ $(said) == *'1 case is erratic'*'Erratic - c2c 4096 single out: 10 of 25 launches take '@(2.9|3.0)* ]]
+    run -1 fftlab compare base new --format csv
+    [[ ${lines[-1]} == *,4096,*,execute,*,erratic ]]
+    printf 'case,bound,reason\n4096,erratic,under study\n' >known.csv
+    run -0 fftlab compare base new --accept known.csv
+    [[ $(said) == 'No new regression found'*'(accepted: under study)'* ]]
+}
+
+@test "a case that is wrong clearly more often is broken" {
+    runs 'if (n == 4096 && launch <= (new ? 12 : 1)) status = "wrong"' 2 15
+    run -1 fftlab compare base new
+    [[ $(said) == *'1 case is broken'*'wrong in 1 of 15 launches before, now wrong in 12 of 15 launches'* ]]
+}
+
+@test "the headline says that most cases were skipped, and --strict makes that status 3" {
+    runs 'if (new && n > 1024) status = "skipped"'
+    run -0 fftlab compare base new
+    [ "${lines[0]}" = 'No regression found (most cases were not checked: 3 of 4): new against base' ]
+    run -3 --separate-stderr fftlab compare base new --strict --write junit=out.xml --write json=out.json
+    [[ ${lines[0]} == Incomplete* && $stderr == *'judged 1 of 4 cases; 3 were skipped'* ]]
+    [[ $(<out.xml) == *'errors="1"'*'<error message="it judged 1 of 4'* ]]
+    [ "$(jq -c '[.incomplete, .regression, .coverage.checked, .coverage.skipped]' out.json)" = '[true,false,1,3]' ]
+    run -0 fftlab compare base new --strict --case 2^10
+}
+
+@test "a regression has status 1 even where the check is incomplete" {
+    runs 'if (new) { factor = 2; if (n > 1024) status = "skipped" }'
+    run -1 fftlab compare base new --strict
+    [[ $(said) == 'Regression: '*'Checked 1 of 4 cases: 3 were skipped.'* ]]
+}
+
+@test "plans alone check nothing" {
+    PHASES='plan execute' runs 'if (new && phase == "execute") status = "absent"'
+    run -0 fftlab compare base new
+    [[ ${lines[0]} == *'(4 of 4 cases were not checked)'* && $output == *'no time for execute'* ]]
+    run -3 fftlab compare base new --strict
+}
+
+@test "the headline names a large change in a phase that does not gate" {
+    PHASES='execute upload_pinned' runs 'if (new && phase != "execute") factor = 2'
+    run -0 fftlab compare base new
+    [[ ${lines[0]} == 'No regression found (upload_pinned takes 2.0'*' times as long): new against base' ]]
+    run -0 fftlab compare base new --format json
+    [[ $(jq -r .summary <<<"$output") == *'upload_pinned takes 2.0'*' in 4 of 4.' ]]
+}
+
+@test "history tells a drift from a step" {
+    runs 'factor = 1.01 ^ run' 20
+    run -0 fftlab history
+    [[ ${lines[0]} == *'0 steps and 4 drifts in 20 runs'* ]]
+    run -0 fftlab history --format csv --case 1024
+    [[ ${#lines[@]} == 2 && ${lines[1]} == *,drift,*,execute,1.2[01]*,slower ]]
+}
+
+@test "history does not blame an upgrade for a drift across it" {
+    runs 'factor = 1.0012 ^ run; driver = new ? 580 : 550' 48
+    run -0 fftlab history --format json
+    [ "$(jq -c '.steps | map(.cause) | unique' <<<"$output")" = '["drift"]' ]
+}
+
+@test "--case narrows a comparison" {
+    runs 'if (new && n == 4096) factor = 1.1'
+    run -0 fftlab compare base new --case 'C2C 2^11'
+    [[ $output == *'Checked 1 of 1 case.'* ]]
+    [ "$(verdicts --case 4096)" = slower ]
+    run -2 fftlab compare base new --case r2c
+}
+
+@test "--write gives several formats, and a JUnit failure says what happened" {
+    runs 'if (new) { driver = 580; if (n == 4096) factor = 1.5 }'
+    run -1 --separate-stderr fftlab compare base new --write junit=a.xml --write CSV=b=c.csv --write markdown=d.md
+    [[ ${lines[0]} == Regression* && $(<d.md) == '### Regression'* ]]
+    [ "$(<b=c.csv)" = "$(fftlab compare base new --format csv)" ]
+    [[ $(<a.xml) == *'<failure message="slower'*'">base: '[34].*$' ms\nnew: '[56].*'Driver: 550 -&gt; 580</failure>'* ]]
+}
+
+@test "--write refuses what it cannot or must not write, before any other output" {
+    runs ''
+    echo case,bound,reason >known.csv
+    while IFS='|' read -r target cause; do
+        run -2 --separate-stderr fftlab compare base new --accept known.csv --write csv=a.csv --write "$target"
+        [[ -z $output && $stderr == *"$cause"* && ! -e a.csv ]]
+    done <<'END'
+junit|is not FORMAT=FILE
+xml=a.xml|is not a format
+json=absent/a.json|there is no folder
+json=.|a folder
+json=fftlab.db|an archive
+json=./a.csv|written twice
+csv=known.csv|--accept reads
+END
+}
+
+@test "an accepted regression is shown, and fails again only past its bound" {
+    runs 'if (new && n >= 4096) factor = n == 4096 ? 1.08 : 1.2'
+    printf 'case,bound,reason\nc2c 4096,10%%,"ticket 7, open"\n2^13,25%%,new kernel\n' >known.csv
+    run -0 fftlab compare base new --accept known.csv
+    [ "${lines[0]}" = 'No new regression found (2 known ones are accepted): new against base' ]
+    [[ $(said) == *'slower accepted'*'c2c 4096 single out: accepted up to 10%: ticket 7, open'* ]]
+    run -0 fftlab compare base new --accept known.csv --format junit
+    [[ $output == *'failures="0" errors="0" skipped="2"'* ]]
+    run -0 fftlab compare base new --accept known.csv --format json
+    [ "$(jq -c '[.regression, (.results[3] | .accepted, .regression)]' <<<"$output")" = '[false,"new kernel",false]' ]
+    sed -i 's/25%/15%/' known.csv
+    run -1 fftlab compare base new --accept known.csv
+    [[ $(said) == *'c2c 8192 single out: past the accepted 15%: new kernel'* ]]
+}
+
+@test "an entry covers only its own phase, back end and device, and a stale one is noted" {
+    PHASES='execute plan' runs 'if (new && n == 4096 && phase == "plan") factor = 3'
+    printf '%s\n' case,phase,backend,device,bound,reason 4096,,,,300%,a 4096,plan,fftw,,300%,b \
+        4096,plan,,B2,300%,c >known.csv
+    run -1 fftlab compare base new --accept known.csv
+    [[ $(said) == *"known.csv:2 accepts '4096', which covers no regression"*'known.csv:3 '*'names no case'* ]]
+    echo 4096,Plan,cuFFT,a1,300%,d >>known.csv
+    run -0 fftlab compare base new --accept known.csv
+}
+
+@test "the file of --accept reads as a spreadsheet saves it" {
+    runs 'if (new && n == 4096) factor = 1.07'
+    printf '\xef\xbb\xbfKnown slowdowns;;\r\n\r\nReason;CASE;Bound\r\n# old;1024;5%%\r\ncafé;4096;7,5 %%\r\n;;\r\n' >known.csv
+    run -0 fftlab compare base new --accept known.csv
+    [[ $output == *'accepted up to 7.5%: café'* && $output != *known.csv:* ]]
+}
+
+@test "a faulty file of --accept is refused with its line" {
+    while IFS='|' read -r text cause; do
+        printf '%b\n' "$text" >known.csv
+        run -2 fftlab compare base new --accept known.csv
+        [[ $output == *"$cause"* ]]
+    done <<'END'
+case,reason\n4096,x|known.csv:1: the header lacks the column bound
+case,bound,reason,devcie\n4096,5%,x,A1|did you mean 'device'
+case,bound,reason\n4096,5%,|known.csv:2:
+case,bound,reason\n4096,5%,x\n1024,1.1,x|known.csv:3: bound: '1.1' could be a ratio
+case,bound,reason\n4096,-5%,x|is no bound
+case,bound,reason,phase\n4096,5%,x,plam|did you mean 'plan'
+END
+}
+
+@test "a verdict says how the kernels differ, in every format" {
+    runs 'if (new) factor = n == 1024 ? 0.5 : 1.07'
+    fftlab export --format json | jq '
+        def kernel($i; $registers; $ms): {name: "fft", detail: "81", grid: "64x2", block: "128",
+            registers: $registers, shared_bytes: 0, ms: $ms} | with_entries(.key |= "kernel\($i)_\(.)");
+        def two($registers; $ms): {kernel_count: 2} + kernel(1; $registers; 0.5) + kernel(2; 32; $ms);
+        .runs[] |= (.label as $side | .targets[].cases[] |= (.shape as $n | .attempts[0].facts =
+            if $side == "base" then two(32; 1.0)
+            else {"1024": ({kernel_count: 1} + kernel(1; 32; 0.7)), "2048": two(40; 1.0), "4096": two(32; 1.09), "8192": {}}[$n]
+            end))' >kernels.json
+    rm fftlab.db
+    fftlab import kernels.json
+    run -1 fftlab compare base new --format json
+    [ "$(jq -r '.results[].why' <<<"$output")" = 'two kernels became one
+kernel 1 (fft 81) went from 32 to 40 registers
+the same kernels and geometry, and kernel 2 takes 9% longer
+null' ]
+    for format in text markdown csv junit; do
+        run -1 fftlab compare base new --format $format
+        [[ $output == *'two kernels became one'* && $output == *'32 to 40 registers'* ]]
+    done
+}

@@ -26,7 +26,7 @@ slow_down() {
     [[ $output = *'Regression: after against before'*'1.500 at first'*'Driver: 1.0 -> 2.0'* ]]
     [[ $(grep -c '|measure 64 ' events) = 6 && $(grep -c '|measure 128 ' events) = 12 ]]
     [[ $(pdftotext -l 1 report.pdf - | paste -sd' ') = *Regression*'c2c 128'* ]]
-    [[ $(fftlab list | grep -c 'suspects only') = 3 ]]
+    [[ $(fftlab list | grep -c 'open cases only') = 3 ]]
     run -1 fftlab compare before after
     [[ $output = *'1.500 at first'* ]]
 }
@@ -51,6 +51,15 @@ slow_down() {
     script 'error cufft describe'
     run -3 fftlab check --no-pdf
     [[ $output = *'the baseline measured cufft on Acme A1'* && -z $(events measure) ]]
+}
+
+@test "a check refuses a file that it cannot write or read before it measures, and writes the others" {
+    baseline --runs 1
+    run -2 fftlab check --no-pdf --write junit=absent/out.xml
+    run -2 fftlab check --no-pdf --accept absent.csv
+    [ -z "$(events measure)" ]
+    run -0 fftlab check --runs 1 --no-pdf --strict --case 128 --write junit=out.xml --write json=out.json
+    [[ $(<out.xml) = *'failures="0"'* && $(jq .coverage.cases out.json) = 1 && -z $(events 'measure 64') ]]
 }
 
 @test "a check that had to skip every case of a device is no pass" {

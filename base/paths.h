@@ -4,7 +4,7 @@
  *     bin/fftlab
  *     libexec/fftlab/NAME               workers
  *     share/fftlab/configs/             suites, reference results, the Slurm job
- *     share/fftlab/templates/           the report's .sql, .gp and .tex files
+ *     share/fftlab/templates/           the report's sections, their queries and the TeX macros
  */
 #pragma once
 

@@ -243,7 +243,7 @@ static Outcome run(const Invocation *invocation, GError **error)
     const Printer *printer = printer_choose(judging.format, FOR_CI, error);
     if (!printer || !rule_options_parse(judging.threshold, judging.phases, &rule, error) ||
         !series_begin(series, "check", error) || !load_baseline(invocation->db_path, &baseline, error) ||
-        (pdf_path && !report_check(pdf_path, error)))
+        (pdf_path && !document_check(pdf_path, error)))
         return OUTCOME_ERROR;
 
     g_autoptr(Suite) suite = invocation->argument_count

@@ -16,7 +16,7 @@ static Outcome run(const Invocation *invocation, GError **error)
     RuleOptions rule;
     const Printer *printer = printer_choose(flags.format, FOR_CI, error);
     if (!printer || !rule_options_parse(flags.threshold, flags.phases, &rule, error) ||
-        (pdf && !report_check(pdf, error)))
+        (pdf && !document_check(pdf, error)))
         return OUTCOME_ERROR;
     g_autoptr(Archive) archive = archive_open(invocation->db_path, ARCHIVE_READ, error);
     g_autoptr(Comparison) comparison =

@@ -26,7 +26,7 @@ static gboolean read_options(HistoryOptions *wanted, GError **error)
                                                 : ORDER_TIME,
                                .words = words};
     return index >= 0 && rule_options_parse(flags.threshold, flags.phases, &wanted->rule, error) &&
-           (!pdf || report_check(pdf, error));
+           (!pdf || document_check(pdf, error));
 }
 
 static Outcome run(const Invocation *invocation, GError **error)

@@ -11,7 +11,8 @@ static gboolean with_reference;
 static gboolean without_reference;
 
 static const GOptionEntry options[] = {
-    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The PDF to write (else report.pdf)", "FILE"},
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The .pdf or .md file to write (else report.pdf)",
+     "FILE"},
     {"reference", 0, 0, G_OPTION_ARG_NONE, &with_reference, "Show the shipped GPU runs beside your own GPUs",
      NULL},
     {"no-reference", 0, 0, G_OPTION_ARG_NONE, &without_reference, "Never show the shipped GPU runs", NULL},
@@ -44,7 +45,7 @@ static Outcome run(const Invocation *invocation, GError **error)
         error_set(error, ERROR_INPUT, "--reference and --no-reference contradict each other; give one");
         return OUTCOME_ERROR;
     }
-    if (!report_check(path, error) || !write_report(invocation, path, error))
+    if (!document_check(path, error) || !write_report(invocation, path, error))
         return OUTCOME_ERROR;
     printf("Wrote %s\n", path);
     return OUTCOME_DONE;
@@ -54,7 +55,7 @@ const Command cmd_report = {
     .name = "report",
     .group = GROUP_READ,
     .usage = "[RUNS...]",
-    .summary = "Render runs as a PDF report",
+    .summary = "Render runs as a report, in PDF or Markdown",
     .description =
         "With no RUNS it reports the latest run. Several runs, or 'all', add a comparison of their\n"
         "devices. Where the runs measured no GPU, the shipped reference runs are shown, marked as such.\n",

@@ -116,7 +116,7 @@ static Samples *read_file(const char *path, char **title, GError **error)
 
     g_autofree char *base = strcmp(path, "-") == 0 ? g_strdup("Standard input") : g_path_get_basename(path);
     g_autofree char *name = text_printable(base);
-    g_auto(Column) text = {0};
+    g_auto(SignalColumn) text = {0};
     if (!raw && !column_read(path, column, (char)(decimal ? ".,"[mark] : 0), &text, error))
         return NULL;
     if (text.gap_line)

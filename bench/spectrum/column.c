@@ -75,7 +75,7 @@ static gboolean read_row(const GPtrArray *cells, const TextLayout *layout, GArra
     return TRUE;
 }
 
-static gboolean read_rows(char *text, const TextLayout *layout, Column *column, GError **error)
+static gboolean read_rows(char *text, const TextLayout *layout, SignalColumn *column, GError **error)
 {
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
     guint blank_line = 0;
@@ -97,20 +97,20 @@ static gboolean read_rows(char *text, const TextLayout *layout, Column *column, 
     return TRUE;
 }
 
-void column_clear(Column *column)
+void column_clear(SignalColumn *column)
 {
     if (column->values)
         g_array_unref(column->values);
     g_free(column->heading);
 }
 
-gboolean column_read(const char *path, const char *name, char decimal, Column *column, GError **error)
+gboolean column_read(const char *path, const char *name, char decimal, SignalColumn *column, GError **error)
 {
     g_autofree char *text = text_read_file(path, COLUMN_MAX_BYTES, error);
     if (!text)
         return FALSE;
     TextLayout layout = {0};
-    *column = (Column){.values = g_array_new(FALSE, FALSE, sizeof(double))};
+    *column = (SignalColumn){.values = g_array_new(FALSE, FALSE, sizeof(double))};
     const gboolean read = check_line_lengths(text, error) &&
                           find_layout(text, name, decimal, &layout, error) &&
                           read_rows(text, &layout, column, error);

@@ -6,6 +6,8 @@
 
 typedef struct {
     const char *name;
+    const char *title;          /* as the report spells it; may be NULL */
+    gboolean gpu_only;          /* so that an imported run is known for a GPU's */
     gboolean by_default;        /* it measures a suite that names no back end */
     const char *library_prefix; /* of the files that --library takes for its own; may be NULL */
     const char *to_build;       /* what to do if it was not built; may be NULL */

@@ -28,7 +28,7 @@ static int compare_rows(const void *a, const void *b, void *comparison)
 }
 
 /* The Rows that were called, then suspects, most serious first. */
-GPtrArray *rank_rows(const Comparison *comparison)
+static GPtrArray *rank_rows(const Comparison *comparison)
 {
     GPtrArray *ranking = g_ptr_array_new();
     for (guint i = 0; i < comparison->rows->len; i++) {
@@ -53,7 +53,7 @@ static guint count_launches(const Sitting *sitting)
 }
 
 /* "base: 5 runs, 15 launches, library 12.0.0, driver 580.65, 2026-12-25" */
-void describe_side(Prose *text, const char *name, const GPtrArray *sittings)
+static void describe_side(Prose *text, const char *name, const GPtrArray *sittings)
 {
     if (!sittings->len) {
         prose_add(text, "%s not measured", name);

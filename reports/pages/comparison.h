@@ -12,7 +12,3 @@ void comparison_add_section(Page *page, const Comparison *comparison);
 
 /* For two sides that are the same: each case's noise, and the least change that it can show. */
 Page *comparison_noise_page(const Comparison *comparison);
-
-/* For sections.c, while it fills SQL tables. */
-GPtrArray *rank_rows(const Comparison *comparison);
-void describe_side(Prose *text, const char *name, const GPtrArray *sittings);

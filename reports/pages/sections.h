@@ -1,13 +1,9 @@
-/* Comparisons and histories in the PDF: fills the tables of templates/tables/compare.sql. */
+/* Comparisons and histories in the report. */
 #pragma once
 
 #include "reports/regress/compare.h"
 #include "reports/regress/history.h"
 #include "reports/render/report.h"
-
-/* Each may be called once for a report. */
-gboolean sections_add_comparison(Report *report, const Comparison *comparison, GError **error);
-gboolean sections_add_history(Report *report, const History *history, GError **error);
 
 /* Adds the history of the Picks by the default rule. Where no case was measured twice, it adds nothing. */
 gboolean sections_add_history_of(Report *report, Archive *archive, const GPtrArray *picks, GError **error);

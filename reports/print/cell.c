@@ -80,3 +80,15 @@ char *cell_to_text(Cell cell)
     cell_append_text(text, &cell);
     return g_string_free(text, FALSE);
 }
+
+Prose *cell_to_prose(const Cell *cell)
+{
+    if (cell->prose)
+        return g_array_ref(cell->prose);
+    g_autofree char *text = cell_to_text(*cell);
+    g_auto(GStrv) ends = g_strsplit(text, "-", cell->type == CELL_INTERVAL ? 2 : 1);
+    g_autofree char *shown = g_strjoinv("–", ends);
+    Prose *prose = prose_new();
+    prose_add_span(prose, cell->strong ? SPAN_STRONG : SPAN_PLAIN, cell->type == CELL_ABSENT ? "–" : shown);
+    return prose;
+}

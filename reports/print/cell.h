@@ -1,8 +1,9 @@
 /* A typed value in a table. Programs get the value, and people get cell_append_text(). */
 #pragma once
 
-#include <glib.h>
 #include <stdint.h>
+
+#include "reports/print/prose.h"
 
 typedef enum {
     CELL_BLANK,  /* does not apply: empty, and no key in JSON */
@@ -22,7 +23,7 @@ typedef struct {
     gboolean strong;
     const char *text;
     const char *unit; /* after the number: "GB/s" */
-    const char *note; /* after the value, in small type: a spread */
+    Prose *prose;     /* `text` with its styles, or NULL */
     double number;
     double upper;
 } Cell;
@@ -38,3 +39,6 @@ Cell cell_interval(double low, double high);
 /* Appends the cell as people read it, not escaped: "611.7 µs", "1.074-1.077". Nothing if it has no value. */
 void cell_append_text(GString *out, const Cell *cell);
 char *cell_to_text(Cell cell);
+
+/* The same for a document, with its styles and a dash for an absent value. The caller frees it. */
+Prose *cell_to_prose(const Cell *cell);

@@ -43,6 +43,10 @@ static const Spelling signs[] = {
     {U'σ', "\\ensuremath{\\sigma}"},
     {U'π', "\\ensuremath{\\pi}"},
     {U'Δ', "\\ensuremath{\\Delta}"},
+    {U'⌊', "\\ensuremath{\\lfloor}"},
+    {U'⌋', "\\ensuremath{\\rfloor}"},
+    {U'ᵇ', "\\textsuperscript{b}"},
+    {U'ₖ', "\\textsubscript{k}"},
     {U'₂', "\\textsubscript{2}"},
     {0},
 };
@@ -160,18 +164,10 @@ static const char *append_superscripts(GString *out, const char *text)
     return g_utf8_prev_char(text);
 }
 
-/* The decimal point of text that begins with a number, for a table to align. */
-static const char *find_decimal_point(const char *text)
-{
-    const char *end = text + strspn(text, "+-−<>≈ 0123456789");
-    return end > text && *end == '.' && g_ascii_isdigit(end[1]) ? end : NULL;
-}
-
 void escape_tex(GString *out, const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     g_autofree char *composed = g_utf8_normalize(valid, -1, G_NORMALIZE_NFC);
-    const char *point = find_decimal_point(composed);
     int count = 0;
     int word_length = 0;
     for (const char *at = composed; *at; at = g_utf8_next_char(at)) {
@@ -184,13 +180,40 @@ void escape_tex(GString *out, const char *text)
         if (word_length > LONGEST_UNBROKEN_WORD)
             g_string_append(out, "\\Break{}");
 
-        if (at == point)
-            g_string_append(out, "\\Point{}");
-        else if (character >= 0x80 && index_in(superscripts, character) >= 0)
+        if (character >= 0x80 && index_in(superscripts, character) >= 0)
             at = append_superscripts(out, at);
         else
             append_character(out, character);
     }
+}
+
+static double character_width(gunichar character)
+{
+    static const struct {
+        const char *characters;
+        double width;
+    } classes[] = {
+        {"il.,:;'’|!", 0.28}, {" \u00A0-fj", 0.33}, {"rst()[]I", 0.39}, {"mw%±×−+≤≥=<>", 0.8}, {"MW…→", 1}};
+    if (character >= 0x80 && index_in(superscripts, character) >= 0)
+        return 0.41;
+    for (size_t i = 0; i < G_N_ELEMENTS(classes); i++)
+        if (index_in(classes[i].characters, character) >= 0)
+            return classes[i].width;
+    const gboolean as_code_point = character > 0x2300 || (character > 0x370 && character < 0x1E00 &&
+                                                          index_in(cyrillic_slots, character) < 0);
+    return as_code_point                  ? 4.2
+           : g_unichar_isupper(character) ? 0.74
+           : g_unichar_isdigit(character) ? 0.5
+                                          : 0.52;
+}
+
+double escape_width_em(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    double width = 0;
+    for (const char *at = valid; *at; at = g_utf8_next_char(at))
+        width += character_width(g_utf8_get_char(at));
+    return width;
 }
 
 /* Between single quotes gnuplot runs no backquotes and expands no macros, but a line break ends the string.
@@ -204,20 +227,4 @@ void escape_gnuplot(GString *out, const char *text)
         else
             g_string_append_c(out, g_ascii_iscntrl(*text) ? ' ' : *text);
     g_string_append_c(out, '\'');
-}
-
-/* gnuplot reads a field's backslashes once for a tic and twice for a label, so they cannot be doubled. \Plot
- * has TeX take STAND_IN for one. */
-void escape_gnuplot_field(GString *out, const char *text, gboolean for_tex)
-{
-    enum { STAND_IN = 1 };
-    g_string_append_c(out, '"');
-    for (; *text; text++)
-        if (*text == '"')
-            g_string_append(out, "”");
-        else if (*text == '\\')
-            g_string_append_c(out, for_tex ? STAND_IN : '/');
-        else
-            g_string_append_c(out, g_ascii_iscntrl(*text) ? ' ' : *text);
-    g_string_append_c(out, '"');
 }

@@ -6,13 +6,13 @@
 /* Longer text is cut short, and ends with an ellipsis. */
 enum { ESCAPE_MAX_CHARACTERS = 2000 };
 
-/* Appends `text` for LaTeX with templates/preamble.tex. Latin, Cyrillic, superscript digits and common signs
- * print as written, control characters as spaces, and anything else as its code point. The result holds no
- * quote, backquote or line break. */
+/* Appends `text` for LaTeX with templates/tex/letters.tex. Latin, Cyrillic, superscript digits and common
+ * signs print as written, control characters as spaces, and anything else as its code point. The result holds
+ * no quote, backquote or line break. */
 void escape_tex(GString *out, const char *text);
+
+/* About how wide that prints, for laying out a table or a legend before TeX has seen it. */
+double escape_width_em(const char *text);
 
 /* Appends `text` as a string constant of a gnuplot script. */
 void escape_gnuplot(GString *out, const char *text);
-
-/* Appends `text` as a field of a tab-separated gnuplot data file. `for_tex` says that it is TeX. */
-void escape_gnuplot_field(GString *out, const char *text, gboolean for_tex);

@@ -38,8 +38,7 @@ static void put_prose(FILE *stream, const char *before, const Prose *prose, cons
 
 static void put_code(FILE *stream, const Prose *prose)
 {
-    g_autofree char *text = prose_to_text(prose);
-    g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
+    g_auto(GStrv) lines = prose_to_lines(prose);
     for (char **line = lines; *line; line++) {
         g_autofree char *shown = text_printable(*line);
         fprintf(stream, "    %s\n", shown);
@@ -63,12 +62,9 @@ static void put_head(FILE *stream, const Table *table, const GArray *shown)
 
 static void put_cell(FILE *stream, const Cell *cell)
 {
-    g_autofree char *text = cell_to_text(*cell);
-    fputs("| ", stream);
-    put_span(stream, cell->strong ? SPAN_STRONG : SPAN_PLAIN, cell->type == CELL_ABSENT ? "–" : text);
-    fputs(cell->note ? " " : "", stream);
-    put_escaped(stream, cell->note ? cell->note : "");
-    fputc(' ', stream);
+    Prose *prose = cell_to_prose(cell);
+    put_prose(stream, "| ", prose, " ");
+    prose_free(prose);
 }
 
 static void put_table(FILE *stream, const Table *table)
@@ -77,8 +73,6 @@ static void put_table(FILE *stream, const Table *table)
     for (guint i = 0; i < table->columns->len; i++)
         if (!table_column_is_empty(table, i))
             g_array_append_val(shown, i);
-    if (table->caption->len)
-        put_prose(stream, "", table->caption, "\n\n");
     put_head(stream, table, shown);
     for (guint row = 0; row < table_count_rows(table); row++) {
         const Prose *divider = table_divider_at(table, row);
@@ -90,24 +84,82 @@ static void put_table(FILE *stream, const Table *table)
     }
 }
 
+static void put_caption(FILE *stream, const char *word, const Block *block, const Prose *caption,
+                        const char *after)
+{
+    if (*block->number)
+        fprintf(stream, "**%s %s.** ", word, block->number);
+    if (caption->len)
+        put_prose(stream, "", caption, after);
+}
+
+static void put_figure(FILE *stream, const Block *block, const char *folder)
+{
+    g_autofree char *link = g_uri_escape_string(folder, NULL, FALSE);
+    fprintf(stream, "![%s](%s/%s.svg)\n\n", block->plot->name, link, block->plot->name);
+    put_caption(stream, "Figure", block, block->plot->caption, "\n");
+}
+
+static void put_heading(FILE *stream, const Block *block)
+{
+    static const char *const levels[] = {
+        [HEADING_TITLE] = "# ",     [HEADING_SUBTITLE] = "",       [HEADING_SECTION] = "## ",
+        [HEADING_APPENDIX] = "## ", [HEADING_SUBSECTION] = "### ", [HEADING_TOPIC] = "### ",
+        [HEADING_LEAD] = "#### ",
+    };
+    fprintf(stream, "%s%s", levels[block->level], block->number);
+    put_prose(stream, *block->number ? " " : "", block->prose, "\n");
+}
+
+static void put_contents(FILE *stream, const Page *page)
+{
+    for (guint i = 0; i < page->blocks->len; i++) {
+        const Block *block = page->blocks->pdata[i];
+        if (block->level == HEADING_SECTION || block->level == HEADING_APPENDIX) {
+            fprintf(stream, "- %s", block->number);
+            put_prose(stream, " ", block->prose, "\n");
+        }
+    }
+}
+
+static void put_block(const Destination *destination, const Page *page, const Block *block)
+{
+    FILE *stream = destination->stream;
+    switch (block->type) {
+    case BLOCK_HEADING:
+        put_heading(stream, block);
+        break;
+    case BLOCK_CODE:
+        put_code(stream, block->prose);
+        break;
+    case BLOCK_LIST:
+        for (guint i = 0; i < block->items->len; i++)
+            put_prose(stream, "- ", block->items->pdata[i], "\n");
+        break;
+    case BLOCK_TABLE:
+        put_caption(stream, "Table", block, block->table->caption, "\n\n");
+        put_table(stream, block->table);
+        break;
+    case BLOCK_PLOT:
+        put_figure(stream, block, destination->folder);
+        break;
+    case BLOCK_CONTENTS:
+        put_contents(stream, page);
+        break;
+    default:
+        put_prose(stream, block->type == BLOCK_BOX ? "> " : "", block->prose, "\n");
+    }
+}
+
 static gboolean print(const Page *page, const Destination *destination, GError **error G_GNUC_UNUSED)
 {
-    static const char *const levels[] = {"", "## ", "### ", "### ", "#### "};
-    FILE *stream = destination->stream;
     guint printed = 0;
     for (guint i = 0; i < page->blocks->len; i++) {
         const Block *block = page->blocks->pdata[i];
-        if (!page_shows(page, i) || block->type == BLOCK_PLOT)
+        if (!page_shows(page, i) || block->type == BLOCK_FOOTER || (block->plot && !destination->folder))
             continue;
-        fputs(printed++ ? "\n" : "", stream);
-        if (block->type == BLOCK_HEADING || block->type == BLOCK_PARAGRAPH)
-            put_prose(stream, levels[block->level], block->prose, "\n");
-        else if (block->type == BLOCK_CODE)
-            put_code(stream, block->prose);
-        else if (block->table)
-            put_table(stream, block->table);
-        for (guint j = 0; j < block->items->len; j++)
-            put_prose(stream, "- ", block->items->pdata[j], "\n");
+        fputs(printed++ ? "\n" : "", destination->stream);
+        put_block(destination, page, block);
     }
     return TRUE;
 }

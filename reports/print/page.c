@@ -88,10 +88,18 @@ Prose *list_add_item(Block *list)
     return item;
 }
 
+void page_take(Page *page, Page *from)
+{
+    for (guint i = 0; i < from->blocks->len; i++)
+        g_ptr_array_add(page->blocks, g_steal_pointer(&from->blocks->pdata[i]));
+    from->blocks->len = 0;
+}
+
 static gboolean is_empty(const Block *block)
 {
     return (block->type == BLOCK_PARAGRAPH && !block->prose->len) ||
            (block->type == BLOCK_LIST && !block->items->len) ||
+           (block->type == BLOCK_PLOT && plot_is_empty(block->plot)) ||
            (block->type == BLOCK_TABLE && !table_count_rows(block->table));
 }
 

@@ -6,13 +6,27 @@
 #include "reports/print/plot.h"
 #include "reports/print/table.h"
 
-typedef enum { BLOCK_HEADING, BLOCK_PARAGRAPH, BLOCK_CODE, BLOCK_LIST, BLOCK_TABLE, BLOCK_PLOT } BlockType;
+typedef enum {
+    BLOCK_HEADING,
+    BLOCK_PARAGRAPH,
+    BLOCK_CODE,
+    BLOCK_LIST,
+    BLOCK_TABLE,
+    BLOCK_PLOT,
+    BLOCK_NOTE,     /* a paragraph in small print */
+    BLOCK_BOX,      /* a paragraph that stands out */
+    BLOCK_FOOTER,   /* of each sheet, where the format has sheets */
+    BLOCK_CONTENTS, /* the list of sections */
+} BlockType;
 
 typedef enum {
     HEADING_SECTION = 1, /* numbered in the report */
     HEADING_SUBSECTION,  /* numbered too */
     HEADING_TOPIC,       /* a device within a section; the top of a command's output */
     HEADING_LEAD,        /* of the list or table that follows it */
+    HEADING_APPENDIX,    /* a section with a letter */
+    HEADING_TITLE,       /* of the whole report */
+    HEADING_SUBTITLE,
 } HeadingLevel;
 
 typedef enum { TONE_NONE, TONE_GOOD, TONE_DOUBTFUL, TONE_BAD } Tone;
@@ -21,7 +35,8 @@ typedef struct {
     BlockType type;
     Prose *prose;       /* of a heading or a paragraph, or the lines of code */
     HeadingLevel level; /* of a heading */
-    char *anchor;       /* of a heading, for a SPAN_REFERENCE; may be NULL */
+    char *anchor;       /* of a heading or a table: its stable name, for a SPAN_REFERENCE; may be NULL */
+    char number[12];    /* "3", "3.1" or "A" from page_number(), or else empty */
     Tone tone;          /* of a heading that is a verdict */
     GPtrArray *items;   /* of a list: Prose */
     Table *table;
@@ -50,6 +65,14 @@ Prose *list_add_item(Block *list);
 /* A table from its titles, as in "case|>runs|.ratio|~remark". A title may start with its alignment: > for
  * right, . for the decimal point, ~ for text that wraps. */
 Table *page_add_titled_table(Page *page, const char *titles);
+
+/* Moves all the blocks of `from` to the end of `page`. */
+void page_take(Page *page, Page *from);
+
+/* Makes a finished page a document: numbers its sections and whatever has a caption, gives a table or a
+ * figure whose name was taken the suffix -2, -3 and so on, and words the references. One to nothing reads
+ * "??". */
+void page_number(Page *page);
 
 /* Whether a printer shows the block at `index`. */
 gboolean page_shows(const Page *page, guint index);

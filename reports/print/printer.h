@@ -7,7 +7,7 @@
 
 typedef struct {
     FILE *stream;       /* a failed write shows in ferror() */
-    const char *folder; /* where a printer may put the files of figures; NULL leaves figures out */
+    const char *folder; /* of the files of figures, from the document; NULL leaves figures out */
 } Destination;
 
 /* Which page of a result a printer takes. */
@@ -23,7 +23,7 @@ typedef struct {
     gboolean (*print)(const Page *page, const Destination *destination, GError **error);
 } Printer;
 
-extern const Printer printer_text, printer_markdown, printer_csv, printer_json, printer_junit;
+extern const Printer printer_text, printer_markdown, printer_csv, printer_json, printer_junit, printer_tex;
 
 /* The printer that --format names, in any letter case, or text for NULL. A command has pages for the
  * audiences up to `last`. */

@@ -33,6 +33,17 @@ void prose_add_span(Prose *prose, SpanStyle style, const char *text)
     g_array_append_val(prose, span);
 }
 
+void prose_extend(Prose *prose, SpanStyle style, const char *text)
+{
+    Span *last = prose->len ? &g_array_index(prose, Span, prose->len - 1) : NULL;
+    if (last && last->style == style && style < SPAN_REFERENCE) {
+        g_autofree char *before = last->text;
+        last->text = g_strconcat(before, text, NULL);
+    } else {
+        prose_add_span(prose, style, text);
+    }
+}
+
 char *prose_join(const Prose *prose, const char *between, const char *before_last)
 {
     GString *text = g_string_new(NULL);
@@ -47,4 +58,14 @@ char *prose_join(const Prose *prose, const char *between, const char *before_las
 char *prose_to_text(const Prose *prose)
 {
     return prose_join(prose, "", "");
+}
+
+char **prose_to_lines(const Prose *prose)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < prose->len; i++) {
+        const Span *span = &g_array_index(prose, Span, i);
+        g_string_append(text, span->style == SPAN_BREAK ? "\n" : span->text);
+    }
+    return g_strsplit(g_strchomp(text->str), "\n", -1);
 }

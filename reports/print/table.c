@@ -5,6 +5,11 @@ static void clear_divider(void *divider)
     prose_free(((Divider *)divider)->heading);
 }
 
+static void clear_cell(void *cell)
+{
+    prose_free(((Cell *)cell)->prose);
+}
+
 Table *table_new(const Column *columns)
 {
     Table *table = g_new(Table, 1);
@@ -15,6 +20,7 @@ Table *table_new(const Column *columns)
         .caption = prose_new(),
         .texts = g_string_chunk_new(1024),
     };
+    g_array_set_clear_func(table->cells, clear_cell);
     g_array_set_clear_func(table->dividers, clear_divider);
     for (; columns && columns->title; columns++)
         table_add_column(table, *columns);
@@ -49,7 +55,7 @@ static Cell keep_cell(Table *table, Cell cell)
 {
     cell.text = keep(table, cell.text);
     cell.unit = keep(table, cell.unit);
-    cell.note = keep(table, cell.note);
+    cell.prose = cell.prose ? g_array_ref(cell.prose) : NULL;
     return cell;
 }
 

@@ -12,10 +12,10 @@ typedef enum {
 } Alignment;
 
 typedef struct {
-    const char *title; /* in a table of records, the key */
+    const char *title; /* may hold line breaks. In a table of records, the key */
     Alignment alignment;
     const char *group;  /* a heading over this column and its neighbours of the same group, or NULL */
-    double width_cm;    /* on paper, of a column that wraps */
+    gboolean strong;    /* the title is */
     gboolean json_only; /* of a record: CSV leaves it out */
 } Column;
 

@@ -1,4 +1,5 @@
-/* The SQL functions that templates use; docs/report.md lists them. Each gives NULL where it has no answer. */
+/* The SQL functions that templates use; docs/report-sections.md lists them. Each gives NULL where it has no
+ * answer. */
 #pragma once
 
 #include <sqlite3.h>

@@ -1,5 +1,6 @@
 #include "reports/render/query.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -7,7 +8,7 @@
 struct Queries {
     sqlite3 *db;
     GHashTable *statements; /* by name */
-    const Queries *shared;
+    const Queries *model;
 };
 
 static void finalize(void *statement)
@@ -15,15 +16,18 @@ static void finalize(void *statement)
     sqlite3_finalize(statement);
 }
 
-static void free_value(void *value)
-{
-    sqlite3_value_free(value);
-}
-
-Queries *queries_new(sqlite3 *db, const Queries *shared)
+Queries *queries_new(sqlite3 *db)
 {
     Queries *queries = g_new(Queries, 1);
-    *queries = (Queries){db, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize), shared};
+    *queries = (Queries){db, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize), NULL};
+    return queries;
+}
+
+Queries *queries_new_within(const Queries *model)
+{
+    Queries *queries = queries_new(model->db);
+    queries->model = model;
+    sqlite3_exec(queries->db, "SAVEPOINT section", NULL, NULL, NULL);
     return queries;
 }
 
@@ -32,6 +36,8 @@ void queries_free(Queries *queries)
     if (!queries)
         return;
     g_hash_table_unref(queries->statements);
+    if (queries->model)
+        sqlite3_exec(queries->db, "ROLLBACK TO section; RELEASE section", NULL, NULL, NULL);
     g_free(queries);
 }
 
@@ -81,30 +87,44 @@ gboolean queries_load(Queries *queries, const char *path, GError **error)
 static sqlite3_stmt *find_statement(const Queries *queries, const char *name)
 {
     sqlite3_stmt *statement = NULL;
-    for (; queries && !statement; queries = queries->shared)
+    for (; queries && !statement; queries = queries->model)
         statement = g_hash_table_lookup(queries->statements, name);
     return statement;
-}
-
-gboolean queries_has(const Queries *queries, const char *name)
-{
-    return find_statement(queries, name) != NULL;
 }
 
 static gboolean bind_parameters(sqlite3_stmt *statement, const Scope *scope, GError **error)
 {
     for (int i = 1; i <= sqlite3_bind_parameter_count(statement); i++) {
         const char *parameter = sqlite3_bind_parameter_name(statement, i);
-        const sqlite3_value *value = parameter ? scope_find(scope, parameter + 1) : NULL;
+        const Value *value = parameter ? scope_find(scope, parameter + 1) : NULL;
         if (!value)
             return error_set(error, ERROR_ENVIRONMENT, "no enclosing loop has a column for the parameter %s",
                              parameter ? parameter : "?");
-        sqlite3_bind_value(statement, i, value);
+        if (value->stored)
+            sqlite3_bind_value(statement, i, value->stored);
+        else
+            sqlite3_bind_null(statement, i);
     }
     return TRUE;
 }
 
-Rows *queries_run(const Queries *queries, const char *name, const Scope *scope, GError **error)
+static void add_value(Rows *rows, sqlite3_value *column)
+{
+    Value value = {sqlite3_value_dup(column), sqlite3_value_type(column), NULL, NAN};
+    if (value.type != SQLITE_NULL && (value.type != SQLITE_FLOAT || isfinite(sqlite3_value_double(column)))) {
+        value.number = sqlite3_value_double(value.stored);
+        value.text = (const char *)sqlite3_value_text(value.stored);
+    }
+    g_array_append_val(rows->values, value);
+}
+
+static void clear_value(void *value)
+{
+    sqlite3_value_free(((Value *)value)->stored);
+}
+
+Rows *queries_run(const Queries *queries, const char *name, const Scope *scope, gboolean names_only,
+                  GError **error)
 {
     sqlite3_stmt *statement = find_statement(queries, name);
     if (!statement) {
@@ -115,13 +135,14 @@ Rows *queries_run(const Queries *queries, const char *name, const Scope *scope, 
         return NULL;
 
     g_autoptr(Rows) rows = g_new(Rows, 1);
-    *rows = (Rows){g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(free_value), 0};
+    *rows = (Rows){g_ptr_array_new_with_free_func(g_free), g_array_new(FALSE, FALSE, sizeof(Value)), 0};
+    g_array_set_clear_func(rows->values, clear_value);
     const int width = sqlite3_column_count(statement);
     for (int i = 0; i < width; i++)
         g_ptr_array_add(rows->columns, g_strdup(sqlite3_column_name(statement, i)));
-    for (; sqlite3_step(statement) == SQLITE_ROW; rows->count++)
+    for (; !names_only && sqlite3_step(statement) == SQLITE_ROW; rows->count++)
         for (int i = 0; i < width; i++)
-            g_ptr_array_add(rows->values, sqlite3_value_dup(sqlite3_column_value(statement, i)));
+            add_value(rows, sqlite3_column_value(statement, i));
     if (sqlite3_reset(statement) != SQLITE_OK) {
         error_set(error, ERROR_ENVIRONMENT, "query %s: %s", name, sqlite3_errmsg(queries->db));
         return NULL;
@@ -132,20 +153,20 @@ Rows *queries_run(const Queries *queries, const char *name, const Scope *scope, 
 void rows_free(Rows *rows)
 {
     g_ptr_array_unref(rows->columns);
-    g_ptr_array_unref(rows->values);
+    g_array_unref(rows->values);
     g_free(rows);
 }
 
-sqlite3_value *rows_value(const Rows *rows, guint row, guint column)
+const Value *scope_find(const Scope *scope, const char *column)
 {
-    return rows->values->pdata[row * rows->columns->len + column];
-}
-
-sqlite3_value *scope_find(const Scope *scope, const char *column)
-{
-    for (; scope; scope = scope->outer)
-        for (guint i = 0; i < scope->rows->columns->len; i++)
-            if (strcmp(scope->rows->columns->pdata[i], column) == 0)
-                return rows_value(scope->rows, scope->index, i);
+    static const Value null = {NULL, SQLITE_NULL, NULL, NAN};
+    for (; scope; scope = scope->outer) {
+        const Rows *rows = scope->rows;
+        guint place = 0;
+        if (g_ptr_array_find_with_equal_func(rows->columns, column, g_str_equal, &place))
+            return scope->index < rows->count
+                       ? &g_array_index(rows->values, Value, (gsize)scope->index * rows->columns->len + place)
+                       : &null;
+    }
     return NULL;
 }

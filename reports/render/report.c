@@ -1,21 +1,20 @@
 #include "reports/render/report.h"
 
+#include <jansson.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "base/paths.h"
 #include "db/exchange/import.h"
 #include "db/model/catalog.h"
+#include "reports/render/document.h"
 #include "reports/render/functions.h"
 #include "reports/render/template.h"
 
-/* Figures are shared out among this many gnuplot processes. */
-enum { PLOTTERS = 2 };
-
 struct Report {
     Archive *archive;
-    Queries *shared;
-    char *folder; /* of the templates */
+    Queries *model;
+    GHashTable *lists;
 };
 
 /* The paths that match a pattern in a folder, in order of name. */
@@ -42,7 +41,7 @@ static gboolean load_folder(Report *report, const char *relative, GError **error
         return error_set(error, ERROR_ENVIRONMENT,
                          "the report's files are missing from %s; install fftlab again", folder);
     for (char **path = paths; *path; path++)
-        if (!queries_load(report->shared, *path, error))
+        if (!queries_load(report->model, *path, error))
             return FALSE;
     return TRUE;
 }
@@ -76,10 +75,28 @@ static gboolean store_catalog(Report *report, GError **error)
     return TRUE;
 }
 
-gboolean report_check(const char *pdf_path, GError **error)
+static const char *flag_of(const json_t *object, const char *key)
 {
-    return workspace_check_output(pdf_path, error) &&
-           workspace_check_tools((const char *const[]){"gnuplot", "pdflatex", NULL}, error);
+    return json_is_true(json_object_get(object, key)) ? "1" : "0";
+}
+
+/* Sections ask what a back end declares, and never for its name. */
+static gboolean store_shipped(Report *report, GError **error)
+{
+    static const char *const files[][2] = {
+#include "workers.inc"
+    };
+    gboolean ok = TRUE;
+    for (size_t i = 0; ok && i < G_N_ELEMENTS(files); i++) {
+        json_t *worker = json_loads(files[i][1], 0, NULL);
+        const json_t *abilities = json_object_get(worker, "abilities");
+        const char *title = json_string_value(json_object_get(worker, "title"));
+        ok = execute(report, error, "INSERT INTO shipped VALUES (?, ?, ?, ?, ?, ?)", files[i][0],
+                     title ? title : files[i][0], flag_of(worker, "by_default"), flag_of(worker, "gpu_only"),
+                     flag_of(abilities, "on_host"), flag_of(abilities, "compiles"), NULL);
+        json_decref(worker);
+    }
+    return ok;
 }
 
 Report *report_new(GError **error)
@@ -94,8 +111,9 @@ Report *report_new(GError **error)
     functions_add_wording(db);
 
     g_autoptr(Report) report = g_new(Report, 1);
-    *report = (Report){archive, queries_new(db, NULL), paths_data("templates")};
-    if (!load_folder(report, "templates/tables", error) || !store_catalog(report, error))
+    *report = (Report){archive, queries_new(db), template_lists_new()};
+    if (!load_folder(report, "templates/tables", error) || !store_catalog(report, error) ||
+        !store_shipped(report, error))
         return NULL;
     return g_steal_pointer(&report);
 }
@@ -104,15 +122,15 @@ void report_free(Report *report)
 {
     if (!report)
         return;
-    queries_free(report->shared);
+    queries_free(report->model);
     archive_close(report->archive);
-    g_free(report->folder);
+    g_hash_table_unref(report->lists);
     g_free(report);
 }
 
-Archive *report_archive(Report *report)
+Page *report_list(Report *report, const char *name)
 {
-    return report->archive;
+    return g_hash_table_lookup(report->lists, name);
 }
 
 sqlite3 *report_connection(Report *report)
@@ -120,16 +138,11 @@ sqlite3 *report_connection(Report *report)
     return archive_connection(report->archive);
 }
 
-gboolean report_add_run(Report *report, const Run *run, GError **error)
-{
-    return archive_store_run(report->archive, run, NULL, error);
-}
-
 gboolean report_add_picks(Report *report, Archive *archive, const GPtrArray *picks, GError **error)
 {
     for (guint i = 0; i < picks->len; i++) {
         g_autoptr(Run) run = select_load(archive, picks->pdata[i], error);
-        if (!run || !report_add_run(report, run, error))
+        if (!run || !archive_store_run(report->archive, run, NULL, error))
             return FALSE;
     }
     return TRUE;
@@ -143,7 +156,7 @@ static gboolean add_reference_file(Report *report, const char *path, GError **er
         const Run *run = runs->pdata[i];
         if (!execute(report, error, "INSERT INTO reference_run SELECT ?1 EXCEPT SELECT uuid FROM run",
                      run->uuid, NULL) ||
-            !report_add_run(report, run, error))
+            !archive_store_run(report->archive, run, NULL, error))
             return FALSE;
     }
     return runs != NULL;
@@ -151,7 +164,7 @@ static gboolean add_reference_file(Report *report, const char *path, GError **er
 
 gboolean report_add_reference(Report *report, ReferenceMode mode, GError **error)
 {
-    g_autoptr(Rows) own = queries_run(report->shared, "gpu_results", NULL, error);
+    g_autoptr(Rows) own = queries_run(report->model, "gpu_results", NULL, FALSE, error);
     if (!own)
         return FALSE;
     if (mode == REFERENCE_NEVER || (mode == REFERENCE_IF_NO_GPU && own->count > 0))
@@ -165,97 +178,40 @@ gboolean report_add_reference(Report *report, ReferenceMode mode, GError **error
     return TRUE;
 }
 
-static gboolean expand_into(const Templates *templates, const char *name, const char *file, GError **error)
+static gboolean fill_section(Report *report, const char *path, Page *page, GError **error)
 {
-    return template_expand(templates, name, workspace_file(templates->workspace, file), error);
+    g_autofree char *stem = g_strndup(path, (size_t)(strrchr(path, '.') - path));
+    return template_fill(stem, report->model, report->lists, page, error);
 }
 
-/* Expands a template with the queries of the .sql file beside it, if there is one. */
-static gboolean expand_section(Report *report, Templates templates, const char *name, const char *file,
-                               GError **error)
+/* The first section shows what the others found, so it is filled last. */
+static gboolean fill_sections(Report *report, Page *page, GError **error)
 {
-    g_autoptr(Queries) queries = queries_new(report_connection(report), report->shared);
-    g_autofree char *sql =
-        g_strdup_printf("%s/%.*s.sql", report->folder, (int)(strrchr(name, '.') - name), name);
-    templates.queries = queries;
-    return (!g_file_test(sql, G_FILE_TEST_EXISTS) || queries_load(queries, sql, error)) &&
-           expand_into(&templates, name, file, error);
-}
-
-static gboolean expand_document(Report *report, const Templates *templates, GError **error)
-{
-    g_auto(GStrv) sections = list_files(report->folder, "^[0-9][0-9]-.*\\.tex$");
-    for (char **path = sections; *path; path++)
-        if (!expand_section(report, *templates, strrchr(*path, '/') + 1, "sections.tex", error))
+    g_autofree char *folder = paths_data("templates/sections");
+    g_auto(GStrv) paths = list_files(folder, "^[0-9][0-9]-.*\\.section$");
+    g_autoptr(Page) rest = page_new();
+    for (guint i = 1; i < g_strv_length(paths); i++)
+        if (!fill_section(report, paths[i], rest, error))
             return FALSE;
-    return expand_into(templates, "shared/report.tex", "report.tex", error) &&
-           expand_into(templates, "shared/style.gp", "style.gp", error) &&
-           expand_into(templates, "shared/typeset.gp", "typeset.gp", error);
-}
-
-static gboolean draw_plots(const Templates *templates, GError **error)
-{
-    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    for (guint plotter = 0; plotter < MIN(PLOTTERS, templates->plots->len); plotter++) {
-        g_autoptr(GString) line = g_string_new("gnuplot --default-settings");
-        for (guint i = plotter; i < templates->plots->len; i += PLOTTERS) {
-            const char *plot = templates->plots->pdata[i];
-            g_string_append_printf(line, " -e plot_name='%s' typeset.gp %s.gp", plot, plot);
-        }
-        g_ptr_array_add(lines, g_strsplit(line->str, " ", -1));
-    }
-    return workspace_run(templates->workspace, (const char *const *const *)lines->pdata, lines->len, error);
-}
-
-/* The first pass only learns the references and the widths of columns. Knowing them may move a section to
- * another page, and then the contents need one more. */
-static gboolean typeset(Workspace *workspace, GError **error)
-{
-    enum { MOST_PASSES = 4 };
-    for (int pass = 1; pass <= MOST_PASSES; pass++) {
-        const char *mode = pass == 1 ? "-draftmode" : "-output-format=pdf";
-        const char *const line[] = {
-            "pdflatex", "-no-shell-escape", "-halt-on-error", "-interaction=nonstopmode", mode, "report.tex",
-            NULL};
-        g_autofree char *before = workspace_read(workspace, "report.toc");
-        if (!workspace_run(workspace, (const char *const *const[]){line}, 1, error))
-            return FALSE;
-        g_autofree char *after = workspace_read(workspace, "report.toc");
-        if (pass > 1 && strcmp(before, after) == 0)
-            break;
-    }
+    if (*paths && !fill_section(report, *paths, page, error))
+        return FALSE;
+    page_take(page, rest);
+    page_number(page);
     return TRUE;
 }
 
-gboolean report_render(Report *report, const char *pdf_path, const char *sources, GError **error)
+gboolean report_render(Report *report, const char *path, const char *sources, GError **error)
 {
-    g_autoptr(Workspace) workspace = report_check(pdf_path, error) ? workspace_new(sources, error) : NULL;
-    g_autoptr(GPtrArray) plots = g_ptr_array_new_with_free_func(g_free);
-    const Templates templates = {report->folder, report->shared, workspace, plots, TRUE};
-    return workspace && load_folder(report, "configs/reference", error) &&
-           load_folder(report, "templates/shared", error) && expand_document(report, &templates, error) &&
-           draw_plots(&templates, error) && typeset(workspace, error) &&
-           workspace_deliver(workspace, "report.pdf", pdf_path, error);
+    g_autoptr(Page) page = page_new();
+    return load_folder(report, "configs/reference", error) && load_folder(report, "templates/model", error) &&
+           fill_sections(report, page, error) && document_write(page, path, sources, error);
 }
 
 gboolean report_plot(Report *report, const char *name, const char *path, GError **error)
 {
-    const char *dot = strrchr(path, '.');
-    g_autofree char *format = g_ascii_strdown(dot ? dot + 1 : "", -1);
-    if (!g_strv_contains((const char *const[]){"pdf", "png", "svg", NULL}, format))
-        return error_set(error, ERROR_INPUT, "cannot draw %s: its name must end in .pdf, .png or .svg", path);
-    if (!workspace_check_output(path, error) ||
-        !workspace_check_tools((const char *const[]){"gnuplot", NULL}, error))
-        return FALSE;
-
-    g_autoptr(Workspace) workspace = workspace_new(NULL, error);
-    const Templates templates = {report->folder, report->shared, workspace, NULL, FALSE};
-    g_autofree char *script = g_strconcat(name, ".gp", NULL);
-    g_autofree char *setting = g_strdup_printf("plot_format='%s'", format);
-    const char *const line[] = {"gnuplot", "--default-settings", "-e", setting, "alone.gp", "plot.gp", NULL};
-    return workspace && expand_into(&templates, "shared/style.gp", "style.gp", error) &&
-           expand_into(&templates, "shared/alone.gp", "alone.gp", error) &&
-           expand_section(report, templates, script, "plot.gp", error) &&
-           workspace_run(workspace, (const char *const *const[]){line}, 1, error) &&
-           workspace_deliver(workspace, "plot.out", path, error);
+    g_autofree char *folder = paths_data("templates/figures");
+    g_autofree char *stem = g_build_filename(folder, name, NULL);
+    g_autoptr(Page) page = page_new();
+    return template_fill(stem, report->model, report->lists, page, error) &&
+           document_draw(((const Block *)page->blocks->pdata[0])->plot, path, error);
 }

@@ -4,7 +4,18 @@
 
 #include "base/error.h"
 
-static const char *const keywords[] = {"for ", "if ", "unless ", "into ", "plot ", "data ", "include "};
+/* In the order of TagKind. Each captures the tag's text and then its arguments, where it has them. */
+static const char *const patterns[] = {
+    "<<(for) ([^>]+)>>",
+    "<<(if) ([^>]+)>>",
+    "<<(unless) ([^>]+)>>",
+    "<<(into) ([^>]+)>>",
+    "<<([\\w.]+)>>",
+    "(?|@([a-z]+)(?:\\(([^)]*)\\))?|(\\|))",
+    "(?|\\\\(.)|((?:[^ \\n\\t\\r<@|*`:\\\\]|<(?!<)|:(?!:))+))",
+    "(\\*\\*?|`|::)",
+    "([ \\n\\t\\r]+)",
+};
 
 typedef struct {
     GPtrArray *top;
@@ -16,62 +27,54 @@ static void tag_free(void *data)
 {
     Tag *tag = data;
     g_free(tag->text);
+    g_strfreev(tag->words);
     g_clear_pointer(&tag->body, g_ptr_array_unref);
     g_clear_pointer(&tag->otherwise, g_ptr_array_unref);
     g_free(tag);
 }
 
-static void add_tag(Parser *parser, TagKind kind, const char *text, size_t length)
-{
-    Tag *tag = g_new(Tag, 1);
-    *tag = (Tag){kind, g_strndup(text, length), parser->line, NULL, NULL};
-    const Tag *block = parser->open ? parser->open->data : NULL;
-    g_ptr_array_add(!block ? parser->top : block->otherwise ? block->otherwise : block->body, tag);
-    if (kind <= TAG_INTO) {
-        tag->body = g_ptr_array_new_with_free_func(tag_free);
-        parser->open = g_slist_prepend(parser->open, tag);
-    }
-}
-
-static gboolean parse_tag(Parser *parser, const char *words)
+/* FALSE for an <<else>> or <<end>> that closes nothing. */
+static gboolean add_tag(Parser *parser, TagKind kind, const char *text, const char *arguments)
 {
     Tag *block = parser->open ? parser->open->data : NULL;
-    if (strcmp(words, "end") == 0) {
+    if (kind == TAG_VALUE && g_str_equal(text, "end")) {
         parser->open = g_slist_remove(parser->open, block);
         return block != NULL;
     }
-    if (strcmp(words, "else") == 0) {
+    if (kind == TAG_VALUE && g_str_equal(text, "else")) {
         if (!block || block->otherwise)
             return FALSE;
         block->otherwise = g_ptr_array_new_with_free_func(tag_free);
         return TRUE;
     }
-    TagKind kind = 0;
-    while (kind < TAG_VALUE && !g_str_has_prefix(words, keywords[kind]))
-        kind++;
-    const char *argument = kind < TAG_VALUE ? words + strlen(keywords[kind]) : words;
-    add_tag(parser, kind, argument, strlen(argument));
+    Tag *tag = g_new(Tag, 1);
+    *tag = (Tag){kind,         g_strdup(text), g_strsplit(arguments ? arguments : "", " ", -1),
+                 parser->line, NULL,           NULL};
+    g_ptr_array_add(!block ? parser->top : block->otherwise ? block->otherwise : block->body, tag);
+    if (kind <= TAG_INTO) {
+        tag->body = g_ptr_array_new_with_free_func(tag_free);
+        parser->open = g_slist_prepend(parser->open, tag);
+    }
     return TRUE;
 }
 
-/* A line of nothing but block tags leaves no trace: a blank line would end a TeX paragraph or a gnuplot
- * command. */
-static gboolean parse_line(Parser *parser, const char *line)
+/* Moves past one tag. */
+static gboolean parse_tag(Parser *parser, const char **at)
 {
-    const gboolean silent =
-        g_regex_match_simple("^(\\s*<<((for|if|unless|into) [^>]+|else|end)>>)+\\s*$", line, 0, 0);
-    for (const char *open, *close; (open = strstr(line, "<<")) && (close = strstr(open, ">>"));
-         line = close + 2) {
-        open += strspn(open, "<") - 2;
-        if (!silent)
-            add_tag(parser, TAG_TEXT, line, (size_t)(open - line));
-        g_autofree char *words = g_strndup(open + 2, (size_t)(close - open - 2));
-        if (!parse_tag(parser, words))
-            return FALSE;
+    static GRegex *syntax[G_N_ELEMENTS(patterns)];
+    for (TagKind kind = 0; kind <= TAG_SPACE; kind++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        if (!syntax[kind])
+            syntax[kind] = g_regex_new(patterns[kind], G_REGEX_ANCHORED | G_REGEX_RAW, 0, NULL);
+        if (!g_regex_match(syntax[kind], *at, 0, &match))
+            continue;
+        g_auto(GStrv) parts = g_match_info_fetch_all(match);
+        const gboolean ok = add_tag(parser, kind, parts[1], parts[2]);
+        for (const char *end = *at + strlen(parts[0]); *at < end; ++*at)
+            parser->line += **at == '\n';
+        return ok;
     }
-    if (!silent)
-        add_tag(parser, TAG_TEXT, line, strlen(line));
-    return TRUE;
+    return FALSE;
 }
 
 GPtrArray *tag_read_file(const char *path, GError **error)
@@ -80,16 +83,12 @@ GPtrArray *tag_read_file(const char *path, GError **error)
     if (!g_file_get_contents(path, &text, NULL, error))
         return NULL;
 
-    Parser parser = {g_ptr_array_new_with_free_func(tag_free), NULL, 0};
+    Parser parser = {g_ptr_array_new_with_free_func(tag_free), NULL, 1};
     gboolean ok = TRUE;
-    for (const char *at = text; ok && *at;) {
-        g_autofree char *line = g_strndup(at, strcspn(at, "\n") + 1);
-        at += strlen(line);
-        parser.line++;
-        ok = parse_line(&parser, line) ||
-             error_set(error, ERROR_ENVIRONMENT, "%s:%d: this <<else>> or <<end>> closes nothing", path,
+    for (const char *at = text; ok && *at;)
+        ok = parse_tag(&parser, &at) ||
+             error_set(error, ERROR_ENVIRONMENT, "%s:%d: a tag is misspelt, or closes nothing", path,
                        parser.line);
-    }
     if (ok && parser.open)
         ok = error_set(error, ERROR_ENVIRONMENT, "%s:%d: this block has no <<end>>", path,
                        ((const Tag *)parser.open->data)->line);

@@ -1,4 +1,4 @@
-/* The syntax of a template: text with <<tags>>. docs/report.md describes them. */
+/* The syntax of a section, which docs/report-sections.md describes. */
 #pragma once
 
 #include <glib.h>
@@ -8,16 +8,17 @@ typedef enum {
     TAG_IF,
     TAG_UNLESS,
     TAG_INTO,
-    TAG_PLOT,
-    TAG_DATA,
-    TAG_INCLUDE,
     TAG_VALUE,
+    TAG_DIRECTIVE,
     TAG_TEXT,
+    TAG_STYLE, /* a mark that begins or ends a style */
+    TAG_SPACE, /* with its line breaks */
 } TagKind;
 
 typedef struct {
     TagKind kind;
-    char *text; /* the tag's argument, or the text itself */
+    char *text;   /* the text itself, or the name of a column or a directive */
+    char **words; /* the arguments of a block or a directive; never NULL */
     int line;
     GPtrArray *body;      /* of Tag, up to <<else>> or <<end>> */
     GPtrArray *otherwise; /* of Tag, from <<else>> to <<end>> */

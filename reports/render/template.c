@@ -1,226 +1,158 @@
 #include "reports/render/template.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/error.h"
-#include "reports/print/escape.h"
-#include "reports/render/tag.h"
+#include "reports/render/builder.h"
 
-typedef enum { FORMAT_TEX, FORMAT_SCRIPT, FORMAT_DATA } Format;
-
-/* Where the expansion stands. Each block works on a copy. */
+/* Where the filling stands. Each block works on a copy. */
 typedef struct {
-    const Templates *templates;
-    const char *file;
-    Format format;
-    const Scope *scope;
-    GString *out;
+    Context context;
+    Builder *builder;
+    const Tag **failed; /* receives the innermost tag that did */
 } Place;
 
-// NOLINTBEGIN(misc-no-recursion): blocks nest, as deep as the template's author wrote them
-static gboolean expand_tags(const GPtrArray *tags, Place place, GError **error);
-
-/* Keeps what follows a tag from running on into a TeX command that stands before it. */
-static void end_command(Place place, const char *next)
+GHashTable *template_lists_new(void)
 {
-    size_t start = place.out->len;
-    while (start > 0 && g_ascii_isalpha(place.out->str[start - 1]))
-        start--;
-    if (place.format == FORMAT_TEX && g_ascii_isalpha(*next) && start > 0 && start < place.out->len &&
-        place.out->str[start - 1] == '\\')
-        g_string_append_c(place.out, ' ');
-}
-
-static void append_text(Place place, const char *text)
-{
-    if (place.format == FORMAT_TEX) {
-        end_command(place, text);
-        escape_tex(place.out, text);
-        return;
-    }
-    g_autoptr(GString) tex = g_string_new(NULL);
-    if (place.templates->typeset) {
-        escape_tex(tex, text);
-        text = tex->str;
-    }
-    if (place.format == FORMAT_SCRIPT)
-        escape_gnuplot(place.out, text);
-    else
-        escape_gnuplot_field(place.out, text, place.templates->typeset);
-}
-
-static void append_value(Place place, sqlite3_value *value)
-{
-    const int type = sqlite3_value_type(value);
-    if (type == SQLITE_NULL || (type == SQLITE_FLOAT && !isfinite(sqlite3_value_double(value))))
-        g_string_append(place.out, place.format == FORMAT_TEX ? "\\Missing{}" : "NaN");
-    else if (type == SQLITE_INTEGER || (type == SQLITE_FLOAT && place.format != FORMAT_TEX))
-        g_string_append(place.out, (const char *)sqlite3_value_text(value));
-    else
-        append_text(place, (const char *)sqlite3_value_text(value));
+    static const char *const names[] = {"verdict", "warnings",   "findings", "reference_findings",
+                                        "cover",   "comparison", "history",  "omissions",
+                                        "further"};
+    GHashTable *lists = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)page_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        g_hash_table_insert(lists, (char *)names[i], page_new());
+    return lists;
 }
 
 /* COLUMN of the current rows, or QUERY.COLUMN of that query's first row. */
-static gboolean expand_value(const char *name, Place place, GError **error)
+static gboolean fill_value(const char *name, Place place, GError **error)
 {
     const char *dot = strchr(name, '.');
     g_autofree char *query = dot ? g_strndup(name, (size_t)(dot - name)) : NULL;
-    g_autoptr(Rows) rows = dot ? queries_run(place.templates->queries, query, place.scope, error) : NULL;
+    g_autoptr(Rows) rows = dot ? context_run(&place.context, query, error) : NULL;
     if (dot && !rows)
         return FALSE;
-    if (dot && rows->count == 0)
-        return error_set(error, ERROR_ENVIRONMENT, "the query %s gave no row", query);
-
-    sqlite3_value *value = dot ? scope_find(&(Scope){rows, 0, NULL}, dot + 1) : scope_find(place.scope, name);
+    const Value *value =
+        dot ? scope_find(&(Scope){rows, 0, NULL}, dot + 1) : scope_find(place.context.scope, name);
     if (!value)
         return error_set(error, ERROR_ENVIRONMENT, "there is no column '%s' here", name);
-    append_value(place, value);
+    builder_add_value(place.builder, value->text);
     return TRUE;
 }
 
-static gboolean test_condition(const char *name, Place place, gboolean *holds, GError **error)
+/* Sets `holds` if the name does. */
+static gboolean test_name(const char *name, const Context *context, gboolean *holds, GError **error)
 {
-    sqlite3_value *value = scope_find(place.scope, name);
-    if (value && sqlite3_value_type(value) == SQLITE_TEXT) {
-        *holds = sqlite3_value_bytes(value) > 0;
-    } else if (value) {
-        *holds = sqlite3_value_double(value) != 0;
-    } else if (place.scope && strcmp(name, "first") == 0) {
-        *holds = place.scope->index == 0;
-    } else if (place.scope && strcmp(name, "last") == 0) {
-        *holds = place.scope->index + 1 == place.scope->rows->count;
+    const Scope *scope = context->scope;
+    const Value *value = scope_find(scope, name);
+    const Page *list = g_hash_table_lookup(context->lists, name);
+    if (value) {
+        *holds |= value->text && (value->type == SQLITE_TEXT ? *value->text != '\0' : value->number != 0);
+    } else if (scope && g_str_equal(name, "first")) {
+        *holds |= scope->index == 0;
+    } else if (scope && g_str_equal(name, "last")) {
+        *holds |= scope->index + 1 == scope->rows->count;
+    } else if (list) {
+        *holds |= list->blocks->len > 0;
     } else {
-        g_autoptr(Rows) rows = queries_run(place.templates->queries, name, place.scope, error);
+        g_autoptr(Rows) rows = context_run(context, name, error);
         if (!rows)
             return FALSE;
-        *holds = rows->count > 0;
+        *holds |= rows->count > 0;
     }
     return TRUE;
 }
 
-static void write_data(const Rows *rows, Place place)
-{
-    const guint width = rows->columns->len;
-    for (guint column = 0; column < width; column++)
-        g_string_append_printf(place.out, "%s%c", (const char *)rows->columns->pdata[column],
-                               column + 1 < width ? '\t' : '\n');
-    for (guint row = 0; row < rows->count; row++)
-        for (guint column = 0; column < width; column++) {
-            append_value(place, rows_value(rows, row, column));
-            g_string_append_c(place.out, column + 1 < width ? '\t' : '\n');
-        }
-}
+// NOLINTBEGIN(misc-no-recursion): blocks nest, as deep as the section's author wrote them
+static gboolean fill_tags(const GPtrArray *tags, Place place, GError **error);
 
-static gboolean expand_data(const char *query, Place place, GError **error)
-{
-    g_autoptr(Rows) rows = queries_run(place.templates->queries, query, place.scope, error);
-    if (!rows)
-        return FALSE;
-    g_autofree char *stem = workspace_unique_name(place.templates->workspace, query);
-    g_autofree char *file = g_strconcat(stem, ".tsv", NULL);
-    escape_gnuplot(place.out, file);
-    place.format = FORMAT_DATA;
-    place.out = workspace_file(place.templates->workspace, file);
-    write_data(rows, place);
-    return TRUE;
-}
-
-static gboolean expand_file(const char *name, Place place, GError **error)
-{
-    g_autofree char *path = g_build_filename(place.templates->folder, name, NULL);
-    g_autoptr(GPtrArray) tags = tag_read_file(path, error);
-    place.file = name;
-    place.format = g_str_has_suffix(name, ".gp") ? FORMAT_SCRIPT : FORMAT_TEX;
-    return tags && expand_tags(tags, place, error);
-}
-
-static gboolean expand_plot(const char *name, Place place, GError **error)
-{
-    char *stem = workspace_unique_name(place.templates->workspace, name);
-    g_ptr_array_add(place.templates->plots, stem);
-    g_string_append_printf(place.out, "\\Plot{%s}", stem);
-
-    g_autofree char *source = g_strconcat(name, ".gp", NULL);
-    g_autofree char *script = g_strconcat(stem, ".gp", NULL);
-    place.out = workspace_file(place.templates->workspace, script);
-    return expand_file(source, place, error);
-}
-
-static gboolean locate(const Tag *tag, Place place, GError **error)
-{
-    g_prefix_error(error, "%s:%d: ", place.file, tag->line);
-    return FALSE;
-}
-
-static gboolean expand_loop(const Tag *tag, Place place, GError **error)
-{
-    g_autoptr(Rows) rows = queries_run(place.templates->queries, tag->text, place.scope, error);
-    if (!rows)
-        return locate(tag, place, error);
-    if (rows->count == 0)
-        return expand_tags(tag->otherwise, place, error);
-    Scope scope = {rows, 0, place.scope};
-    for (place.scope = &scope; scope.index < rows->count; scope.index++)
-        if (!expand_tags(tag->body, place, error))
-            return FALSE;
-    return TRUE;
-}
-
-/* A list to which nothing was added has no file, so TeX can tell. Findings on reference data are kept
- * apart from the user's own. */
-static gboolean expand_diversion(const Tag *tag, Place place, GError **error)
-{
-    g_autoptr(GString) text = place.out = g_string_new(NULL);
-    sqlite3_value *reference =
-        strcmp(tag->text, "findings") == 0 ? scope_find(place.scope, "reference") : NULL;
-    const char *prefix = reference && sqlite3_value_int(reference) ? "list-reference-" : "list-";
-    g_autofree char *file = g_strconcat(prefix, tag->text, ".tex", NULL);
-    if (!expand_tags(tag->body, place, error))
-        return FALSE;
-    if (text->str[strspn(text->str, " \n")])
-        g_string_append(workspace_file(place.templates->workspace, file), text->str);
-    return TRUE;
-}
-
-static gboolean expand_tag(const Tag *tag, Place place, GError **error)
+static gboolean fill_condition(const Tag *tag, Place place, GError **error)
 {
     gboolean holds = FALSE;
+    for (char **name = tag->words; *name; name++)
+        if (!test_name(*name, &place.context, &holds, error))
+            return FALSE;
+    if (place.context.rehearsal)
+        return fill_tags(tag->body, place, error) && fill_tags(tag->otherwise, place, error);
+    return fill_tags(holds == (tag->kind == TAG_IF) ? tag->body : tag->otherwise, place, error);
+}
+
+static gboolean fill_loop(const Tag *tag, Place place, GError **error)
+{
+    g_autoptr(Rows) rows = context_run(&place.context, tag->words[0], error);
+    if (!rows || (rows->count == 0 && !fill_tags(tag->otherwise, place, error)))
+        return FALSE;
+    Scope scope = {rows, 0, place.context.scope};
+    for (place.context.scope = &scope; scope.index < MAX(rows->count, place.context.rehearsal ? 1 : 0);
+         scope.index++)
+        if (!fill_tags(tag->body, place, error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean fill_page(const GPtrArray *tags, Place place, Page *page, GError **error)
+{
+    Builder builder = {.page = page};
+    place.builder = &builder;
+    const gboolean ok = fill_tags(tags, place, error);
+    builder_end_block(&builder);
+    return ok;
+}
+
+/* Findings on reference data are kept apart from the user's own. */
+static gboolean fill_list(const Tag *tag, Place place, GError **error)
+{
+    const Value *reference = scope_find(place.context.scope, "reference");
+    const gboolean apart = g_str_equal(tag->words[0], "findings") && reference && reference->number > 0;
+    Page *list = context_list(&place.context, apart ? "reference_findings" : tag->words[0], error);
+    gboolean stays = FALSE;
+    if (!list || (g_strv_length(tag->words) == 3 && !test_name(tag->words[2], &place.context, &stays, error)))
+        return FALSE;
+    return stays ? fill_tags(tag->body, place, error) : fill_page(tag->body, place, list, error);
+}
+
+static gboolean fill_tag(const Tag *tag, Place place, GError **error)
+{
     switch (tag->kind) {
     case TAG_FOR:
-        return expand_loop(tag, place, error);
+        return fill_loop(tag, place, error);
     case TAG_IF:
     case TAG_UNLESS:
-        if (!test_condition(tag->text, place, &holds, error))
-            return locate(tag, place, error);
-        return expand_tags(holds == (tag->kind == TAG_IF) ? tag->body : tag->otherwise, place, error);
+        return fill_condition(tag, place, error);
     case TAG_INTO:
-        return expand_diversion(tag, place, error);
-    case TAG_PLOT:
-        return expand_plot(tag->text, place, error) || locate(tag, place, error);
-    case TAG_DATA:
-        return expand_data(tag->text, place, error) || locate(tag, place, error);
-    case TAG_INCLUDE:
-        return expand_file(tag->text, place, error) || locate(tag, place, error);
+        return fill_list(tag, place, error);
     case TAG_VALUE:
-        return expand_value(tag->text, place, error) || locate(tag, place, error);
+        return fill_value(tag->text, place, error);
     default:
-        end_command(place, tag->text);
-        g_string_append(place.out, tag->text);
-        return TRUE;
+        return builder_add(place.builder, tag, &place.context, error);
     }
 }
 
-static gboolean expand_tags(const GPtrArray *tags, Place place, GError **error)
+static gboolean fill_tags(const GPtrArray *tags, Place place, GError **error)
 {
     for (guint i = 0; tags && i < tags->len; i++)
-        if (!expand_tag(tags->pdata[i], place, error))
+        if (!fill_tag(tags->pdata[i], place, error)) {
+            *place.failed = *place.failed ? *place.failed : tags->pdata[i];
             return FALSE;
+        }
     return TRUE;
 }
 // NOLINTEND(misc-no-recursion)
 
-gboolean template_expand(const Templates *templates, const char *name, GString *out, GError **error)
+gboolean template_fill(const char *stem, const Queries *model, GHashTable *lists, Page *page, GError **error)
 {
-    return expand_file(name, (Place){.templates = templates, .out = out}, error);
+    g_autofree char *sql = g_strconcat(stem, ".sql", NULL);
+    g_autofree char *path = g_strconcat(stem, ".section", NULL);
+    g_autoptr(Queries) queries = queries_new_within(model);
+    g_autoptr(GPtrArray) tags = tag_read_file(path, error);
+    if (!tags || (g_file_test(sql, G_FILE_TEST_EXISTS) && !queries_load(queries, sql, error)))
+        return FALSE;
+
+    const Tag *failed = NULL;
+    g_autoptr(GHashTable) scrap_lists = template_lists_new();
+    g_autoptr(Page) scrap = page_new();
+    if (fill_page(tags, (Place){{queries, scrap_lists, NULL, TRUE}, NULL, &failed}, scrap, error) &&
+        fill_page(tags, (Place){{queries, lists, NULL, FALSE}, NULL, &failed}, page, error))
+        return TRUE;
+    g_prefix_error(error, "%s:%d: ", path, failed ? failed->line : 0);
+    return FALSE;
 }

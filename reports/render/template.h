@@ -1,16 +1,13 @@
-/* Fills a template with the results of queries, each value escaped for the file that it enters. */
+/* Fills a section with the results of its queries, and gives its blocks. */
 #pragma once
 
+#include "reports/print/page.h"
 #include "reports/render/query.h"
-#include "reports/render/workspace.h"
 
-typedef struct {
-    const char *folder; /* of the templates */
-    const Queries *queries;
-    Workspace *workspace; /* receives the scripts and data of plots, and what <<into>> collects */
-    GPtrArray *plots;     /* receives the name of each plot's script, without ".gp" */
-    gboolean typeset;     /* TeX sets the text of plots, so it is escaped for TeX first */
-} Templates;
+/* The lists that sections hand to each other: a Page for each name. */
+GHashTable *template_lists_new(void);
 
-/* Appends the template `name`, a .tex or a .gp file, to `out`. Errors name the file and the line. */
-gboolean template_expand(const Templates *templates, const char *name, GString *out, GError **error);
+/* Appends the blocks of STEM.section to `page`. Its queries are those of `model` and of STEM.sql, whose
+ * tables are gone afterwards. A name that does not exist is an error in any branch, and errors give file and
+ * line. */
+gboolean template_fill(const char *stem, const Queries *model, GHashTable *lists, Page *page, GError **error);

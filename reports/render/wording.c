@@ -26,14 +26,6 @@ static const char *text_of(sqlite3_value *value)
     return text ? text : "";
 }
 
-static void append_superscript(GString *out, int exponent)
-{
-    static const char *const digits[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
-    g_autofree char *plain = g_strdup_printf("%d", exponent);
-    for (const char *at = plain; *at; at++)
-        g_string_append(out, *at == '-' ? "⁻" : digits[*at - '0']);
-}
-
 static int magnitude(double value)
 {
     return value == 0 ? 0 : (int)floor(log10(fabs(value)));
@@ -52,7 +44,7 @@ static char *round_to_digits(double value, int digits)
     GString *text = g_string_new(value < 0 ? "−" : "");
     if (exponent < -5 || exponent > 8) {
         g_string_append_printf(text, "%.*s×10", (int)(mark - scientific), scientific);
-        append_superscript(text, exponent);
+        text_append_exponent(text, exponent);
     } else {
         g_string_append_printf(text, "%.*f", value == 0 ? 0 : CLAMP(digits - 1 - exponent, 0, 20), rounded);
     }
@@ -109,7 +101,7 @@ static char *size_label(sqlite3_value **arguments, int count G_GNUC_UNUSED)
     GString *label = g_string_new(NULL);
     for (char *at = plain; *at;)
         if (*at == '^')
-            append_superscript(label, (int)g_ascii_strtoll(at + 1, &at, 10));
+            text_append_exponent(label, (int)g_ascii_strtoll(at + 1, &at, 10));
         else if (*at++ == 'x')
             g_string_append(label, "×");
         else
@@ -120,7 +112,7 @@ static char *size_label(sqlite3_value **arguments, int count G_GNUC_UNUSED)
 static char *power_label(sqlite3_value **arguments, int count G_GNUC_UNUSED)
 {
     GString *label = g_string_new(text_of(arguments[0]));
-    append_superscript(label, sqlite3_value_int(arguments[1]));
+    text_append_exponent(label, sqlite3_value_int(arguments[1]));
     return g_string_free(label, FALSE);
 }
 

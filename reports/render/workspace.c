@@ -14,7 +14,6 @@ struct Workspace {
     char *folder;
     gboolean keep;
     GHashTable *unwritten; /* of GString, by file name */
-    int names_given;
 };
 
 gboolean workspace_check_tools(const char *const *tools, GError **error)
@@ -86,8 +85,8 @@ Workspace *workspace_new(const char *keep, GError **error)
     if (!folder)
         return NULL;
     Workspace *workspace = g_new(Workspace, 1);
-    *workspace = (Workspace){folder, keep != NULL,
-                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_text), 0};
+    *workspace =
+        (Workspace){folder, keep != NULL, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_text)};
     return workspace;
 }
 
@@ -112,12 +111,6 @@ GString *workspace_file(Workspace *workspace, const char *name)
     if (!g_hash_table_contains(workspace->unwritten, name))
         g_hash_table_insert(workspace->unwritten, g_strdup(name), g_string_new(NULL));
     return g_hash_table_lookup(workspace->unwritten, name);
-}
-
-char *workspace_unique_name(Workspace *workspace, const char *stem)
-{
-    g_autofree char *base = g_path_get_basename(stem);
-    return g_strdup_printf("%03d-%s", ++workspace->names_given, base);
 }
 
 static gboolean write_files(Workspace *workspace, GError **error)

@@ -19,9 +19,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
 /* The text of the file `name`, to append to. It is written out before the next tool runs. */
 GString *workspace_file(Workspace *workspace, const char *name);
 
-/* A name such as "007-spectrum" that no earlier call gave. */
-char *workspace_unique_name(Workspace *workspace, const char *stem);
-
 /* Runs `count` NULL-terminated command lines side by side, and waits for them all. */
 gboolean workspace_run(Workspace *workspace, const char *const *const *commands, guint count, GError **error);
 

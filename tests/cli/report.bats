@@ -175,6 +175,38 @@ CSV
     run ! grep -E 'Overfull .* \([0-9]{2,}\.' kept/report.log
 }
 
+@test "Markdown has the PDF's sections, tables and figures, and needs no TeX" {
+    make_up --gpus 2 --largest 24 --trouble --name 'a_b <i>&'
+    render
+    mkdir tools 'my docs'
+    ln -s "$(command -v gnuplot)" tools
+    PATH=$PWD/tools "$BUILD/bin/fftlab" report -o 'my docs/the lab.MD'
+    cd 'my docs'
+    grep -qx '## 4 cuFFT against FFTW' 'the lab.MD'
+    grep -qF '| Total | 254.0 | 261.1 | 290.9 |' 'the lab.MD'
+    grep -qF 'a\_b \<i\>\&' 'the lab.MD'
+    diff <(grep -oE '(Table|Figure) [0-9]+\. [A-Za-z“]' <<<"${text//s Figure/}" | cut -d. -f1) \
+        <(grep -oE '^\*\*(Table|Figure) [0-9]+' 'the lab.MD' | tr -d '*')
+    diff <(sed -n 's/^!\[.*(the%20lab-figures\/\(.*\))$/\1/p' 'the lab.MD' | sort) <(cd 'the lab-figures' && printf '%s\n' * | sort)
+    grep -qF 'a_b &lt;i>&amp;' 'the lab-figures/published-total.svg'
+}
+
+@test "every name that a section uses exists, though no data reaches it" {
+    use_made_up_reference
+    local sections=tree/share/fftlab/templates/sections
+    rm tree/share/fftlab/templates
+    cp -r "$ROOT/reports/templates" tree/share/fftlab
+    make_up --gpus 0 --largest 20
+    fftlab report --no-reference -o report.md
+    grep -ohP '@ref\(\K[^)]+' $sections/*.section | sort -u >referred
+    grep -ohP '@(section|subsection|appendix|table|figure)\(\K[^) ]+' $sections/*.section | sort -u >declared
+    [[ -s referred && -z $(comm -23 referred declared) ]]
+
+    sed -i 's/<<slowest>>/<<slowset>>/' $sections/40-ranking.section
+    run -3 fftlab report --no-reference -o report.md
+    [[ $output == *40-ranking.section:*"there is no column 'slowset' here" ]]
+}
+
 @test "a missing tool is named before the archive is read" {
     mkdir tools
     ln -s "$(command -v gnuplot)" tools

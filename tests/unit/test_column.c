@@ -6,7 +6,8 @@
 #include "base/error.h"
 #include "bench/spectrum/column.h"
 
-static gboolean read_text(const char *text, const char *name, char decimal, Column *column, GError **error)
+static gboolean read_text(const char *text, const char *name, char decimal, SignalColumn *column,
+                          GError **error)
 {
     g_autofree char *path = NULL;
     const int fd = g_file_open_tmp(NULL, &path, NULL);
@@ -40,7 +41,7 @@ static void test_every_form_gives_the_same_samples(void)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
         g_test_message("form %zu", i);
-        g_auto(Column) column = {0};
+        g_auto(SignalColumn) column = {0};
         g_autoptr(GError) error = NULL;
         read_text(forms[i].text, forms[i].name, 0, &column, &error);
         g_assert_no_error(error);
@@ -71,7 +72,7 @@ static void test_a_refusal_names_its_cause(void)
         {"day,v\nMon,1.5\nTue,1\nWed,2\nTotal,4.5\n", "line 5: 'Total'"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_auto(Column) column = {0};
+        g_auto(SignalColumn) column = {0};
         g_autoptr(GError) error = NULL;
         read_text(cases[i].text, cases[i].name, 0, &column, &error);
         g_test_message("case %zu: %s", i, error ? error->message : "read");
@@ -82,7 +83,7 @@ static void test_a_refusal_names_its_cause(void)
 
 static void test_the_decimal_mark_settles_a_doubt(void)
 {
-    g_auto(Column) one = {0}, two = {0};
+    g_auto(SignalColumn) one = {0}, two = {0};
     g_assert_true(read_text("1,5\n2,25\n3,5\n", NULL, ',', &one, NULL));
     g_assert_true(read_text("1,5\n2,25\n3,5\n", NULL, '.', &two, NULL));
     g_assert_cmpfloat(g_array_index(one.values, double, 1), ==, 2.25);
@@ -99,7 +100,7 @@ static void test_any_text_is_read_or_refused(void)
         g_autoptr(GString) text = g_string_new(NULL);
         for (int left = g_rand_int_range(random, 0, 40); left > 0; left--)
             g_string_append(text, pieces[g_rand_int_range(random, 0, G_N_ELEMENTS(pieces))]);
-        g_auto(Column) column = {0};
+        g_auto(SignalColumn) column = {0};
         g_autoptr(GError) error = NULL;
         if (read_text(text->str, round % 2 ? "2" : NULL, "\0.,"[round % 3], &column, &error))
             g_assert_cmpuint(column.values->len, >, 0);

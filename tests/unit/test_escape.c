@@ -15,7 +15,6 @@ static void test_known_answers(void)
     assert_tex("\\input", "\\textbackslash{}input");
     assert_tex("a\n\nb\t--", "a  b -{}-{}");
     assert_tex("2²⁰×10⁻⁷", "2\\textsuperscript{20}×10\\textsuperscript{\\textminus7}");
-    assert_tex("12.5 of 3.5", "12\\Point{}5 of 3.5");
     assert_tex("Zoë e\u0301", "Zoë é");
     assert_tex("Ая", "\\Letter{0410}{\\Cyrillic{65}}\\Letter{044F}{\\Cyrillic{31}}");
     assert_tex("ъ", "\\Letter{044A}{\\Cyrillic{127}}");
@@ -42,10 +41,9 @@ static void test_tex_holds_only_our_commands(void)
         g_autofree char *text = random_text(dice);
         g_autoptr(GString) out = g_string_new(NULL);
         escape_tex(out, text);
-        g_assert_true(
-            g_regex_match_simple("^(\\\\[{}%$#]|\\\\(text[a-z]+|Point|Break|CodePoint)\\{[0-9A-F]*\\}|"
-                                 "\\\\Letter\\{042F\\}\\{\\\\Cyrillic\\{23\\}\\}|[a @.15])*\\z",
-                                 out->str, 0, 0));
+        g_assert_true(g_regex_match_simple("^(\\\\[{}%$#]|\\\\(text[a-z]+|Break|CodePoint)\\{[0-9A-F]*\\}|"
+                                           "\\\\Letter\\{042F\\}\\{\\\\Cyrillic\\{23\\}\\}|[a @.15])*\\z",
+                                           out->str, 0, 0));
     }
 }
 
@@ -55,11 +53,8 @@ static void test_gnuplot_strings_stay_closed(void)
     for (int round = 0; round < 500; round++) {
         g_autofree char *text = random_text(dice);
         g_autoptr(GString) string = g_string_new(NULL);
-        g_autoptr(GString) field = g_string_new(NULL);
         escape_gnuplot(string, text);
-        escape_gnuplot_field(field, text, round % 2);
         g_assert_true(g_regex_match_simple("^'[^'\\n\\r]*'\\z", string->str, G_REGEX_RAW, 0));
-        g_assert_true(g_regex_match_simple("^\"[^\"\\\\\\t\\n\\r]*\"\\z", field->str, G_REGEX_RAW, 0));
     }
 }
 

@@ -1,66 +1,147 @@
 #include <glib/gstdio.h>
+#include <math.h>
 #include <string.h>
 
+#include "reports/print/gnuplot.h"
+#include "reports/print/printer.h"
 #include "reports/render/functions.h"
 #include "reports/render/template.h"
 
 static sqlite3 *db;
 
-/* The expansion, or the error's message. */
-static char *expand(const char *sql, const char *template)
-{
-    g_autoptr(GError) error = NULL;
-    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
-    g_autofree char *sql_path = g_build_filename(folder, "t.sql", NULL);
-    g_autofree char *tex_path = g_build_filename(folder, "t.tex", NULL);
-    g_file_set_contents(sql_path, sql, -1, NULL);
-    g_file_set_contents(tex_path, template, -1, NULL);
+static const char *const usual_sql = "-- name: outer\nSELECT 1 AS n, 'a_b' AS s UNION SELECT 2, NULL;\n"
+                                     "-- A comment.\n-- name: inner\nSELECT :n * 10 AS m WHERE :n > 1;\n"
+                                     "-- name: none\nSELECT 1 AS k WHERE 0;\n"
+                                     "-- name: markup\nSELECT '**@row | <<n>>' AS text;\n"
+                                     "-- name: curve\nVALUES (1, 10), (2, NULL), (3, 1000);\n";
 
-    g_autoptr(Queries) queries = queries_new(db, NULL);
-    g_autoptr(Workspace) workspace = workspace_new(NULL, NULL);
-    const Templates templates = {folder, queries, workspace, NULL, TRUE};
-    GString *out = g_string_new(NULL);
-    if (!queries_load(queries, sql_path, &error) || !template_expand(&templates, "t.tex", out, &error))
-        g_string_assign(out,
-                        strstr(error->message, "/t.") ? strstr(error->message, "/t.") + 1 : error->message);
+static Page *fill(const char *sql, const char *section, GError **error)
+{
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    g_autofree char *stem = g_build_filename(folder, "t", NULL);
+    g_autofree char *sql_path = g_strconcat(stem, ".sql", NULL);
+    g_autofree char *path = g_strconcat(stem, ".section", NULL);
+    g_file_set_contents(sql_path, sql, -1, NULL);
+    g_file_set_contents(path, section, -1, NULL);
+
+    g_autoptr(Queries) model = queries_new(db);
+    g_autoptr(GHashTable) lists = template_lists_new();
+    g_autoptr(Page) page = page_new();
+    const gboolean ok = template_fill(stem, model, lists, page, error);
+    page_number(page);
     g_unlink(sql_path);
-    g_unlink(tex_path);
+    g_unlink(path);
     g_rmdir(folder);
-    return g_string_free(out, FALSE);
+    return ok ? g_steal_pointer(&page) : NULL;
 }
 
-static void assert_expands(const char *template, const char *expected)
+/* The section as the printer has it, or the error's message. */
+static char *print(const Printer *printer, const char *sql, const char *section)
 {
-    g_autofree char *text = expand("-- name: outer\nSELECT 1 AS n, 'a_b' AS s UNION SELECT 2, NULL;\n"
-                                   "-- A comment.\n-- name: inner\nSELECT :n * 10 AS m WHERE :n > 1;\n"
-                                   "-- name: word\nSELECT 'put' AS text;\n",
-                                   template);
-    g_assert_cmpstr(text, ==, expected);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Page) page = fill(sql, section, &error);
+    if (!page)
+        return g_strdup(strstr(error->message, "/t.") + 1);
+    char *text = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&text, &length);
+    printer->print(page, &(Destination){stream, "my figures"}, NULL);
+    fclose(stream);
+    return g_strchomp(text);
+}
+
+static void assert_gives(const char *section, const char *markdown)
+{
+    g_autofree char *text = print(&printer_markdown, usual_sql, section);
+    g_assert_cmpstr(text, ==, markdown);
 }
 
 static void test_tags(void)
 {
-    assert_expands("<<for outer>><<n>>:<<s>><<unless last>>, <<end>><<end>>", "1:a\\_b, 2:\\Missing{}");
-    assert_expands("<<for outer>><<for inner>><<n>>-<<m>><<else>>none <<end>><<end>>", "none 2-20");
-    assert_expands("<<for outer>><<if s>>S<<else>>s<<end>><<if inner>>I<<end>><<end>>", "SsI");
-    assert_expands("a\n<<for outer>>\n  <<if first>>\nb\n  <<end>>\n<<end>>\nc\n", "a\nb\nc\n");
-    assert_expands("a<<into list>>b<<end>>c <<outer.n>>", "ac 1");
+    assert_gives("<<for outer>><<n>>:<<s>><<unless last>>, <<end>><<end>>", "1:a\\_b, 2:–");
+    assert_gives("<<for outer>><<for inner>><<n>>-<<m>><<else>>none <<end>><<end>>", "none 2-20");
+    assert_gives("<<for outer>><<if s>>S<<else>>s<<end>><<if inner none>>I<<end>><<end>>", "SsI");
+    assert_gives("a\n<<for outer>>\n  <<if first>>\nb\n  <<end>>\n<<end>>\nc\n\nd", "a b c\n\nd");
+    assert_gives("a<<into further>>b<<end>>c <<outer.n>> <<none.k>> @insert(further)", "ac 1 –\n\nb");
+    assert_gives("<<for outer>><<into further unless s>>@item <<n>><<end>><<end>>", "- 1");
 }
 
-static void test_a_value_cannot_extend_a_command(void)
+static void test_text(void)
 {
-    assert_expands("\\in<<word.text>>", "\\in put");
+    assert_gives("@heading It's\n**a b** *c* `d`~\\* <<markup.text>>",
+                 "### It’s\n\n**a b** *c* `d`\u00A0\\* \\*\\*\\@row \\| \\<\\<n\\>\\>");
+    assert_gives("@ref(b) @ref(c) @section(a) A @subsection(b) B @appendix(c) C",
+                 "Section\u00A01.1 Appendix\u00A0A\n\n## 1 A\n\n### 1.1 B\n\n## A C");
+}
+
+static void test_tables(void)
+{
+    assert_gives("@table(t) Empty. @text A\n\n"
+                 "@table(t) Full. @text Name @text Unused @span Time @number N\n"
+                 "<<for outer>>@row <<s>> <<if first>>| | <<n>><<end>><<end>>",
+                 "**Table 1.** Full.\n\n| Name | Time: N |\n| --- | ---: |\n| a\\_b | 1 |\n| – |  |");
+    g_autofree char *tex = print(&printer_tex, "", "@table(t) T @number N @row 1.25 @row 100");
+    g_assert_nonnull(strstr(tex, "1\\Tail{1.28em}{.25} \\\\\n100\\Tail{1.28em}{}"));
+}
+
+static void test_figures(void)
+{
+    static const char figure[] =
+        "<<for outer>>@figure(f) F @x(length) @y(log high=5000) Time\n"
+        "@series(lines curve x=column1 y=column2 style=n) <<s>> @series(levels y=1)<<end>>";
+    assert_gives(
+        figure,
+        "![f](my%20figures/f.svg)\n\n**Figure 1.** F\n\n![f-2](my%20figures/f-2.svg)\n\n**Figure 2.** F");
+    assert_gives("@figure(f) F @series(lines none x=k y=k)", "");
+
+    g_autoptr(Page) page = fill(usual_sql, figure, NULL);
+    const Plot *plot = ((const Block *)page->blocks->pdata[0])->plot;
+    g_autoptr(GString) script = g_string_new(NULL);
+    gnuplot_append_script(script, plot, "f", "tex");
+    g_assert_nonnull(strstr(script->str, "\n1 10 0 0\n3 1000 0 0\nend\n"));
+    g_assert_nonnull(strstr(script->str, "set label 'a\\_b'"));
+    const Axis y = plot_fit_axis(plot, plot->panels->pdata[0], TRUE);
+    g_assert_cmpfloat(fabs(y.low - 1 / 1.3), <, 1e-9);
+    g_assert_cmpfloat(y.high, ==, 5000);
+}
+
+static void test_names_are_checked_in_branches_not_taken(void)
+{
+    assert_gives("\n<<for none>><<x>><<end>>", "t.section:2: there is no column 'x' here");
+    assert_gives("<<for outer>><<else>><<n>><<end>>", "t.section:1: there is no column 'n' here");
+    assert_gives("<<if none>><<if other>><<end>><<end>>", "t.section:1: there is no query or column 'other'");
+    assert_gives("<<if outer>><<else>><<none.j>><<end>>", "t.section:1: there is no column 'none.j' here");
+    assert_gives("<<if none>><<inner.m>><<end>>",
+                 "t.section:1: no enclosing loop has a column for the parameter :n");
+    assert_gives("<<if none>><<into nowhere>><<end>><<end>>", "t.section:1: there is no list 'nowhere'");
+    assert_gives("<<if none>>@tabel<<end>>", "t.section:1: there is no directive @tabel");
+    assert_gives("<<if none>>@figure(f) @series(lines none x=k y=j)<<end>>",
+                 "t.section:1: there is no column 'j' here");
+    assert_gives("<<if none>>@figure(f) @series(lines none x=k)<<end>>",
+                 "t.section:1: this series has no column or option 'y'");
 }
 
 static void test_errors_name_their_place(void)
 {
-    assert_expands("\n<<for outer>><<x>><<end>>", "t.tex:2: there is no column 'x' here");
-    assert_expands("<<if other>><<end>>", "t.tex:1: there is no query or column 'other'");
-    assert_expands("<<inner.m>>", "t.tex:1: no enclosing loop has a column for the parameter :n");
-    assert_expands("\n\n<<for outer>>", "t.tex:3: this block has no <<end>>");
-    assert_expands("<<end>>", "t.tex:1: this <<else>> or <<end>> closes nothing");
-    g_autofree char *message = expand("SELECT 1;\n\nSELECT x;", "");
+    assert_gives("\n\n<<for outer>>", "t.section:3: this block has no <<end>>");
+    assert_gives("<<end>>", "t.section:1: a tag is misspelt, or closes nothing");
+    assert_gives("@row a", "t.section:1: 'row' stands outside its table or figure");
+    assert_gives("@table(t) @text A\n@row a | b", "t.section:2: this cell has no column");
+    g_autofree char *message = print(&printer_markdown, "SELECT 1;\n\nSELECT x;", "");
     g_assert_cmpstr(message, ==, "t.sql:3: no such column: x");
+}
+
+static void test_a_section_leaves_no_trace(void)
+{
+    sqlite3_exec(db, "CREATE TABLE model AS SELECT 1 AS n", NULL, NULL, NULL);
+    static const char query[] = "-- name: q\nSELECT n FROM model;";
+    g_autofree char *sql = g_strconcat("CREATE TABLE own (n); UPDATE model SET n = 2;\n", query, NULL);
+    g_autofree char *first = print(&printer_markdown, sql, "<<q.n>>");
+    g_autofree char *second = print(&printer_markdown, query, "<<q.n>>");
+    g_autofree char *third = print(&printer_markdown, "-- name: q\nSELECT n FROM own;", "");
+    g_assert_cmpstr(first, ==, "2");
+    g_assert_cmpstr(second, ==, "1");
+    g_assert_cmpstr(third, ==, "t.sql:2: no such table: own");
 }
 
 /* Over four points near the line y = 1 + 2x, and a row of NULLs. */
@@ -127,7 +208,12 @@ int main(int argc, char **argv)
     functions_add_statistics(db);
     functions_add_wording(db);
     g_test_add_func("/template/tags", test_tags);
-    g_test_add_func("/template/a-value-cannot-extend-a-command", test_a_value_cannot_extend_a_command);
+    g_test_add_func("/template/text", test_text);
+    g_test_add_func("/template/tables", test_tables);
+    g_test_add_func("/template/figures", test_figures);
+    g_test_add_func("/template/names-are-checked-in-branches-not-taken",
+                    test_names_are_checked_in_branches_not_taken);
+    g_test_add_func("/template/a-section-leaves-no-trace", test_a_section_leaves_no_trace);
     g_test_add_func("/template/errors-name-their-place", test_errors_name_their_place);
     g_test_add_func("/template/statistics", test_statistics);
     g_test_add_func("/template/digits-follow-the-noise", test_digits_follow_the_noise);

@@ -6,19 +6,14 @@ CREATE TABLE catalog (position INTEGER PRIMARY KEY, topic TEXT, name TEXT UNIQUE
 -- The runs that came from configs/reference/.
 CREATE TABLE reference_run (uuid TEXT PRIMARY KEY);
 
--- Okabe and Ito's colours, which stay apart with any common colour blindness. Yellow is for areas only.
-CREATE TABLE palette (number INTEGER PRIMARY KEY, rgb TEXT);
-INSERT INTO palette (rgb) VALUES ('0072B2'), ('D55E00'), ('009E73'), ('CC79A7'), ('E69F00'), ('56B4E9'),
-                                 ('333333'), ('F0E442');
-
--- name: palette
-SELECT number, rgb FROM palette ORDER BY number;
+-- What the workers that come with fftlab declare. A `usual` one measures a suite that names no back end.
+CREATE TABLE shipped (backend TEXT PRIMARY KEY, title TEXT, usual INTEGER, gpu INTEGER, on_host INTEGER, compiles INTEGER);
 
 -- An imported file gives no device type, but its back end may.
 CREATE VIEW gpu_target AS
 SELECT id FROM target
 WHERE coalesce((SELECT value = 'gpu' FROM target_fact WHERE target_id = id AND name = 'device_type'),
-               backend IN ('cufft', 'vkfft-cuda', 'probe-cuda'));
+               backend IN (SELECT backend FROM shipped WHERE gpu));
 
 -- name: gpu_results
 SELECT 1 FROM fft_case WHERE target_id IN gpu_target AND status = 'ok'

@@ -1,0 +1,168 @@
+#include "reports/render/document.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/paths.h"
+#include "reports/print/gnuplot.h"
+#include "reports/print/printer.h"
+#include "reports/render/workspace.h"
+
+/* Figures are shared out among this many gnuplot processes. */
+enum { PLOTTERS = 2 };
+
+typedef struct {
+    Workspace *workspace;
+    GPtrArray *plots;
+    const char *path;
+    const char *figures; /* the folder beside `path` */
+} Job;
+
+static gboolean copy_macros(Workspace *workspace, const char *name, GError **error)
+{
+    g_autofree char *folder = paths_data("templates/tex");
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, error) &&
+           g_string_append(workspace_file(workspace, name), text);
+}
+
+/* The first pass only learns the contents and the widths of columns. Knowing them may move a section to
+ * another page, and then the contents need one more. */
+static gboolean finish_pdf(const Job *job, GError **error)
+{
+    enum { MOST_PASSES = 4 };
+    if (!copy_macros(job->workspace, "preamble.tex", error) ||
+        !copy_macros(job->workspace, "letters.tex", error))
+        return FALSE;
+    for (int pass = 1; pass <= MOST_PASSES; pass++) {
+        const char *mode = pass == 1 ? "-draftmode" : "-output-format=pdf";
+        const char *const line[] = {
+            "pdflatex", "-no-shell-escape", "-halt-on-error", "-interaction=nonstopmode", mode, "report.tex",
+            NULL};
+        g_autofree char *before = workspace_read(job->workspace, "report.toc");
+        if (!workspace_run(job->workspace, (const char *const *const[]){line}, 1, error))
+            return FALSE;
+        g_autofree char *after = workspace_read(job->workspace, "report.toc");
+        if (pass > 1 && strcmp(before, after) == 0)
+            break;
+    }
+    return workspace_deliver(job->workspace, "report.pdf", job->path, error);
+}
+
+static gboolean finish_markdown(const Job *job, GError **error)
+{
+    if (job->plots->len && g_mkdir_with_parents(job->figures, 0777) != 0)
+        return error_set(error, ERROR_INPUT, "cannot make the folder %s: %s", job->figures,
+                         g_strerror(errno));
+    for (guint i = 0; i < job->plots->len; i++) {
+        const Plot *plot = job->plots->pdata[i];
+        g_autofree char *file = g_strdup_printf("figure-%s.svg", plot->name);
+        g_autofree char *path = g_strdup_printf("%s/%s.svg", job->figures, plot->name);
+        if (!workspace_deliver(job->workspace, file, path, error))
+            return FALSE;
+    }
+    return workspace_deliver(job->workspace, "report.md", job->path, error);
+}
+
+typedef struct {
+    const char *extension;
+    const Printer *printer;
+    const char *source;  /* the file that it prints */
+    const char *figures; /* their format */
+    const char *tools[3];
+    gboolean (*finish)(const Job *job, GError **error);
+} DocumentFormat;
+
+/* The last is for any other name too. */
+static const DocumentFormat formats[] = {
+    {"md", &printer_markdown, "report.md", "svg", {"gnuplot"}, finish_markdown},
+    {"pdf", &printer_tex, "report.tex", "tex", {"gnuplot", "pdflatex"}, finish_pdf},
+};
+
+static char *extension_of(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return g_ascii_strdown(dot ? dot + 1 : "", -1);
+}
+
+static const DocumentFormat *format_of(const char *path)
+{
+    g_autofree char *extension = extension_of(path);
+    const DocumentFormat *format = formats;
+    while (format + 1 < formats + G_N_ELEMENTS(formats) && !g_str_equal(format->extension, extension))
+        format++;
+    return format;
+}
+
+gboolean document_check(const char *path, GError **error)
+{
+    return workspace_check_output(path, error) && workspace_check_tools(format_of(path)->tools, error);
+}
+
+/* Makes figure-NAME.FORMAT of each. */
+static gboolean draw_plots(Workspace *workspace, const GPtrArray *plots, const char *format, GError **error)
+{
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    for (guint plotter = 0; plotter < MIN(PLOTTERS, plots->len); plotter++) {
+        g_autoptr(GString) line = g_string_new("gnuplot --default-settings");
+        for (guint i = plotter; i < plots->len; i += PLOTTERS) {
+            const Plot *plot = plots->pdata[i];
+            g_autofree char *stem = g_strconcat("figure-", plot->name, NULL);
+            g_autofree char *script = g_strconcat(stem, ".gp", NULL);
+            gnuplot_append_script(workspace_file(workspace, script), plot, stem, format);
+            g_string_append_printf(line, " %s", script);
+        }
+        g_ptr_array_add(lines, g_strsplit(line->str, " ", -1));
+    }
+    return workspace_run(workspace, (const char *const *const *)lines->pdata, lines->len, error);
+}
+
+static gboolean print_source(const Job *job, const DocumentFormat *format, const Page *page, GError **error)
+{
+    g_autofree char *folder = g_path_get_basename(job->figures);
+    char *text = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&text, &length);
+    const gboolean ok = format->printer->print(page, &(Destination){stream, folder}, error);
+    fclose(stream);
+    g_string_append(workspace_file(job->workspace, format->source), text);
+    free(text);
+    return ok;
+}
+
+gboolean document_write(const Page *page, const char *path, const char *sources, GError **error)
+{
+    const DocumentFormat *format = format_of(path);
+    g_autoptr(Workspace) workspace = document_check(path, error) ? workspace_new(sources, error) : NULL;
+    g_autoptr(GPtrArray) plots = g_ptr_array_new();
+    for (guint i = 0; i < page->blocks->len; i++) {
+        const Block *block = page->blocks->pdata[i];
+        if (block->plot && page_shows(page, i))
+            g_ptr_array_add(plots, block->plot);
+    }
+    const char *dot = strrchr(path, '.');
+    g_autofree char *figures = g_strdup_printf("%.*s-figures", dot ? (int)(dot - path) : G_MAXINT, path);
+    const Job job = {workspace, plots, path, figures};
+    return workspace && print_source(&job, format, page, error) &&
+           draw_plots(workspace, plots, format->figures, error) && format->finish(&job, error);
+}
+
+gboolean document_draw(const Plot *plot, const char *path, GError **error)
+{
+    g_autofree char *format = extension_of(path);
+    if (!g_strv_contains((const char *const[]){"pdf", "png", "svg", NULL}, format))
+        return error_set(error, ERROR_INPUT, "cannot draw %s: its name must end in .pdf, .png or .svg", path);
+    if (!workspace_check_output(path, error) ||
+        !workspace_check_tools((const char *const[]){"gnuplot", NULL}, error))
+        return FALSE;
+
+    g_autoptr(Workspace) workspace = workspace_new(NULL, error);
+    g_autoptr(GPtrArray) plots = g_ptr_array_new();
+    g_ptr_array_add(plots, (Plot *)plot);
+    g_autofree char *file = g_strdup_printf("figure-%s.%s", plot->name, format);
+    return workspace && draw_plots(workspace, plots, format, error) &&
+           workspace_deliver(workspace, file, path, error);
+}

@@ -1,0 +1,33 @@
+-- Every case that was attempted. Where several runs tried the same case on one system, the newest is `latest`.
+CREATE TABLE tried AS
+SELECT c.id AS case_id, c.target_id, t.run_id, t.system_id, t.card_id, t.backend, t.gpu, t.on_host, t.reference, t.imported,
+       case_key, variant, kind, shape, batch, precision, placement, method, signal, planner, threads, rank, points, flops,
+       traffic_bytes, status, stage, message, relative_error,
+       kind || ' ' || size_label(shape) || CASE WHEN batch > 1 THEN ' batch ' || batch ELSE '' END || ' ' ||
+           precision || ' ' || placement || coalesce(', ' || variant, '') AS problem,
+       row_number() OVER (PARTITION BY t.system_id, case_key ORDER BY t.age, c.id) = 1 AS latest
+FROM fft_case c JOIN targets t ON t.id = c.target_id
+WHERE status IS NOT NULL;
+CREATE UNIQUE INDEX tried_by_case ON tried (case_id);
+CREATE INDEX tried_by_system ON tried (system_id, method, points);
+CREATE INDEX tried_by_problem ON tried (problem, run_id);
+
+-- A row per phase of each case that passed its check. `noise` is half the range of the launches' medians, as
+-- a share of the time. One launch gives none: its samples agree far better than two launches would.
+CREATE VIEW timed AS
+SELECT c.*, phase, launches, samples, median_ms AS ms, low_ms, high_ms,
+       CASE WHEN launches > 1 THEN (high_ms - low_ms) / 2 / median_ms END AS noise
+FROM tried c JOIN summary USING (case_id);
+
+-- fftlab's own steady transform times. Imported data is never among them.
+CREATE VIEW steady AS
+SELECT * FROM timed WHERE phase = 'execute' AND method = 'steady' AND NOT imported;
+
+-- The cases that FFTW ran on a plan from saved wisdom.
+CREATE TABLE tuned_case AS SELECT DISTINCT case_id FROM attempt_fact WHERE name = 'tuned' AND value;
+
+-- The transform alone, by whatever method it was timed.
+CREATE VIEW transform AS
+SELECT *, CASE method WHEN 'steady' THEN 'a steady loop' WHEN 'single-call' THEN 'one call straight after planning'
+               ELSE 'an unstated method' END AS timing
+FROM timed WHERE phase = CASE method WHEN 'single-call' THEN 'execute_first' ELSE 'execute' END;

@@ -1,0 +1,39 @@
+-- The user's transforms that the sections on the paper do not show.
+CREATE TABLE listed_case AS
+SELECT t.*, coalesce(plural(threads, 'thread') || coalesce(', ' || planner, ''), planner) ||
+            CASE WHEN case_id IN tuned_case THEN ', tuned' ELSE '' END AS settings
+FROM transform t
+WHERE latest AND NOT reference AND case_id NOT IN (SELECT case_id FROM paper_case);
+CREATE INDEX listed_case_by_system ON listed_case (system_id);
+
+-- A page or two of cases stand in the section, and ten in an appendix. More are only summed up.
+-- name: amount
+SELECT count, plural(count, 'case') AS cases, count <= 70 AS few, count <= 500 AS listed
+FROM (SELECT count(*) AS count FROM listed_case) WHERE count > 0;
+
+-- name: devices
+SELECT system_id, method, timing, s.name, s.full_name, s.imported
+FROM listed_case JOIN systems s ON s.id = system_id GROUP BY system_id, method ORDER BY system_id, method LIMIT 100;
+
+-- name: cases
+SELECT kind, size_label(shape) || coalesce(', ' || variant, '') AS size, batch, precision, placement, coalesce(settings, '') AS settings,
+       digits(ms, noise) AS ms, fixed(100 * noise, 1) AS spread, sig(relative_error, 2) AS error
+FROM listed_case WHERE system_id = :system_id AND method = :method
+ORDER BY kind, precision, placement, rank, points, shape, batch, threads, planner;
+
+-- name: extent
+SELECT CASE WHEN (SELECT count(DISTINCT system_id) FROM listed_case) <= 4 THEN kind || ' ' || precision ELSE 'all' END AS family,
+       count(*) AS cases, size_label(min(points)) || ' to ' || size_label(max(points)) AS points,
+       sig(min(ms)) AS least, sig(max(ms)) AS most, fixed(100 * median(noise), 1) AS spread
+FROM listed_case WHERE system_id = :system_id AND method = :method GROUP BY family;
+
+-- Page one states a time from here only if no earlier section had one of the user's to state.
+-- name: headline
+SELECT s.name, s.library, s.imported, a.timing, plural(count, 'case') AS cases, count > 1 AS several,
+       a.problem || coalesce(' (' || a.settings || ')', '') AS quickest, duration(a.ms, a.noise) AS least,
+       b.problem || coalesce(' (' || b.settings || ')', '') AS longest, duration(b.ms, b.noise) AS most
+FROM (SELECT system_id, method, count(*) AS count, min(ms) AS least, max(ms) AS most FROM listed_case
+      GROUP BY system_id, method ORDER BY system_id, count DESC, method LIMIT 1) e JOIN systems s ON s.id = e.system_id
+JOIN listed_case a ON a.system_id = s.id AND a.method = e.method AND a.ms = least
+JOIN listed_case b ON b.system_id = s.id AND b.method = e.method AND b.ms = most
+WHERE NOT EXISTS (SELECT 1 FROM setup WHERE NOT reference) LIMIT 1;

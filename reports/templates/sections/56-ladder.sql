@@ -36,7 +36,7 @@ FROM climb JOIN ceiling USING (run_id, card_id) WHERE name = 'both_pinned' AND s
 GROUP BY system_id ORDER BY system_id LIMIT 4;
 
 -- name: rungs
-SELECT row_number() OVER (ORDER BY kind, precision, traffic_bytes) AS x, size_label(shape) AS label,
+SELECT row_number() OVER (ORDER BY kind, precision, traffic_bytes) AS x, size_label(shape) AS size,
        traffic_bytes / published / 1e6 AS published, traffic_bytes / kept / 1e6 AS kept, traffic_bytes / pinned / 1e6 AS pinned,
        traffic_bytes / overlapped / 1e6 AS overlapped, both_gbs
 FROM climb WHERE place = 1 AND from_largest <= 12 ORDER BY x;

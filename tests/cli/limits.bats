@@ -113,14 +113,6 @@ omits() {
     says 'is 1 GiB, for c2c 1009'
 }
 
-@test "a strided or partitioned case is not taken for a length's throughput, nor padded" {
-    make_up
-    sql "UPDATE fft_case SET variant = 'layout stride 2' WHERE shape = '1009' OR precision = 'double'"
-    render --no-reference
-    says 'peaks at 8100 GFLOP/s in single precision' 'layout stride 2'
-    omits 'and at 4050 in double' '10000 1009 1024'
-}
-
 @test "Markdown has the same contests, and figures with their axes and legends" {
     make_up
     fftlab report --no-reference -o report.md

@@ -21,8 +21,8 @@ SELECT plural(count(*), 'case') AS cases FROM tried
 WHERE status = 'wrong' AND latest AND NOT imported AND reference = (SELECT min(reference) FROM accuracy) GROUP BY 'all';
 
 -- name: panels
-SELECT precision, pow(10, floor(log10(min(error)))) AS least, pow(10, ceil(log10(max(bound)))) AS most
-FROM accuracy JOIN accuracy_system USING (system_id) GROUP BY precision HAVING count(DISTINCT points) > 2 ORDER BY fineness;
+SELECT precision FROM accuracy JOIN accuracy_system USING (system_id)
+GROUP BY precision HAVING count(DISTINCT points) > 2 ORDER BY fineness;
 
 -- name: drawn
 SELECT * FROM accuracy_system;

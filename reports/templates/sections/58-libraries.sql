@@ -35,6 +35,8 @@ SELECT *, ms / best_ms - 1 <= max(0.02, noise + best_noise) AS leading FROM (
 WHERE field > 1;
 CREATE INDEX finisher_by_problem ON finisher (card_id, problem);
 
+CREATE TABLE entrant AS SELECT card_id, backend, library FROM finisher GROUP BY card_id, backend;
+
 -- The margin is over the fastest library that does not tie. Planning is repaid against the one that is ready first.
 CREATE TABLE race AS
 SELECT w.card_id, w.problem, w.kind, w.precision, w.placement, w.rank, w.points, w.batch, w.library AS winner,
@@ -53,17 +55,20 @@ WHERE status IN ('wrong', 'crashed', 'timeout', 'failed') AND (system_id IN comp
 
 -- name: arenas
 SELECT card_id, name AS card, reference, plural(count(*), 'case') AS cases, count(*) > 30 AS thinned,
-       (SELECT count(DISTINCT backend) FROM finisher f WHERE f.card_id = race.card_id) AS library_count,
+       (SELECT count(*) FROM entrant WHERE card_id = race.card_id) AS library_count,
        nullif(sum(leaders > 1), 0) AS ties, row_number() OVER (ORDER BY card_id) <= 3 AS detailed
 FROM race JOIN cards ON id = card_id GROUP BY card_id ORDER BY card_id LIMIT 40;
 
 -- Times are summed up over the cases that all passed, or one that failed a hard case would look the better for it.
--- name: libraries
+-- name: tally
 SELECT backend, library, count(*) AS passed, sum(leading AND leaders = 1) AS alone, sum(leading AND leaders > 1) AS tied,
        fixed(geomean(CASE WHEN common THEN ms / best_ms END), 2) AS mean, fixed(max(CASE WHEN common THEN ms / best_ms END), 2) AS worst,
        sig(median(CASE WHEN common THEN start_ms END), 2) AS start_ms
 FROM (SELECT *, field = :library_count AS common FROM finisher WHERE card_id = :card_id) JOIN race USING (card_id, problem)
 GROUP BY backend ORDER BY backend;
+
+-- name: libraries
+SELECT * FROM entrant WHERE card_id = :card_id ORDER BY backend;
 
 -- name: wins
 SELECT listing(winner || ' in ' || count) AS winners FROM (

@@ -37,7 +37,7 @@ SELECT x, min(:fp32, :dram * x) AS dram32, min(:fp64, :dram * x) AS dram64, min(
 FROM corner WHERE x >= :leftmost ORDER BY x;
 
 -- name: peaks
-SELECT :rightmost / 1.7 AS x, column2 AS y, column1 || ', ' || sig(column2) || ' GFLOP/s' AS label
+SELECT :rightmost AS x, column2 AS y, column1 || ', ' || sig(column2) || ' GFLOP/s' AS label
 FROM (VALUES ('FP32', :fp32), ('FP64', :fp64));
 
 -- name: undrawn

@@ -27,7 +27,12 @@ json_t *codec_write_facts(const Facts *facts)
 /* The protocol of workers spells out a first field that is absent, as "none" or 0. */
 static void put_spec(json_t *json, const CaseSpec *spec)
 {
-    for (EACH_CASE_FIELD(field)) {
+    /* Exports are kept under version control, so their members stay in order. */
+    static const CaseFieldId first[CASE_FIRST_ADDED] = {CASE_KIND,      CASE_SHAPE,     CASE_BATCH,
+                                                        CASE_PRECISION, CASE_PLACEMENT, CASE_METHOD,
+                                                        CASE_SIGNAL,    CASE_PLANNER,   CASE_THREADS};
+    for (unsigned i = 0; i < CASE_FIELD_COUNT; i++) {
+        const CaseField *field = &case_fields[i < CASE_FIRST_ADDED ? first[i] : i];
         g_autofree char *text = case_field_text(field, spec);
         if (!text && case_field_is_added(field))
             continue;

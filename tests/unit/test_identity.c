@@ -59,7 +59,10 @@ static void test_a_new_field_changes_no_plain_case(void)
     g_assert_cmpstr(key, ==, "c2c 1024 1 half in steady");
     g_assert_null(case_spec_variant(&plain));
     g_autoptr(json_t) json = codec_write_spec(&plain);
-    g_assert_cmpuint(json_object_size(json), ==, 9);
+    g_autofree char *text = json_dumps(json, JSON_COMPACT);
+    g_assert_cmpstr(g_strdelimit(text, "\"", '\''), ==,
+                    "{'kind':'c2c','shape':'1024','batch':1,'precision':'half','placement':'in',"
+                    "'method':'steady','signal':'unknown','planner':'none','threads':0}");
 }
 
 static char *host(const char *name, const char *cpu, int64_t cache_bytes)

@@ -25,7 +25,7 @@ static gboolean read_options(HistoryOptions *wanted, GError **error)
     const gboolean read =
         index >= 0 && rule_options_parse(flags.threshold, flags.phases, &wanted->rule, error);
     wanted->rule.words = words;
-    return read && (!pdf || report_check(pdf, error));
+    return read && (!pdf || document_check(pdf, error));
 }
 
 static Outcome run(const Invocation *invocation, GError **error)

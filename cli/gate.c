@@ -34,7 +34,7 @@ static gboolean is_same_file(const char *a, const char *b)
 
 static gboolean add_file(Gatekeeper *gate, File file, GError **error)
 {
-    if (!(file.printer ? workspace_check_output(file.path, error) : report_check(file.path, error)))
+    if (!(file.printer ? workspace_check_output(file.path, error) : document_check(file.path, error)))
         return FALSE;
     if (file.printer && access(file.path, W_OK) != 0 && errno != ENOENT)
         return error_set(error, ERROR_ENVIRONMENT, "cannot write %s: %s", file.path, g_strerror(errno));

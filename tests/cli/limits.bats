@@ -112,3 +112,11 @@ omits() {
     omits 'times the steady time'
     says 'is 1 GiB, for c2c 1009'
 }
+
+@test "Markdown has the same contests, and figures with their axes and legends" {
+    make_up
+    fftlab report --no-reference -o report.md
+    text=$(cat report.md report-figures/{throughput-by-length,ladder-rates}.svg)
+    says '| c2c 360 batch 50000 single out | **0.1800** | 0.2700 | cuFFT | 1.50 | – | – |'
+    says '(report-figures/throughput-by-length.svg)' '>powers of 3<' '>2¹²<' '>copies overlapped<' '>2²⁴<'
+}

@@ -27,9 +27,16 @@ static void acceptance_free(void *data)
     g_free(entry);
 }
 
+/* The cell with every kind of space as a plain one, or NULL for NULL. */
+static char *with_plain_spaces(const char *cell)
+{
+    g_auto(GStrv) words = cell ? g_regex_split_simple("[\\s\\p{Z}]+", cell, 0, 0) : NULL;
+    return words ? g_strstrip(g_strjoinv(" ", words)) : NULL;
+}
+
 static void read_bound(CsvTable *table, Acceptance *entry)
 {
-    g_autofree char *text = g_strdup(csv_table_required(table, BOUND));
+    g_autofree char *text = with_plain_spaces(csv_table_required(table, BOUND));
     for (FindingKind kind = FINDING_BROKEN; kind <= FINDING_ERRATIC; kind++)
         if (g_ascii_strcasecmp(text, finding_names[kind]) == 0)
             entry->finding = kind;
@@ -38,8 +45,7 @@ static void read_bound(CsvTable *table, Acceptance *entry)
     /* Without its sign, 1.1 could as well be a ratio, and 0.1 a fraction. */
     const gboolean signed_percent = g_str_has_suffix(text, "%");
     text[strlen(text) - (signed_percent ? 1 : 0)] = '\0';
-    g_autofree char *spaced = g_utf8_normalize(text, -1, G_NORMALIZE_NFKC);
-    const char *number = g_strstrip(spaced);
+    const char *number = g_strchomp(text);
     entry->bound = spelling_read_number(number, strchr(number, ',') ? ',' : '.') / 100;
     if (!(entry->bound > 0 && isfinite(entry->bound)) || spelling_is_ambiguous(number))
         csv_table_refuse(table, BOUND, "is no bound; write a slowdown such as 10%, or broken or erratic");
@@ -53,9 +59,9 @@ static Acceptance *read_entry(CsvTable *table, const char *name)
     const char *phase = csv_table_known(table, PHASE);
     *entry = (Acceptance){
         .place = g_strdup_printf("%s:%u", name, table->line),
-        .words = g_strdup(csv_table_required(table, CASE)),
+        .words = with_plain_spaces(csv_table_required(table, CASE)),
         .backend = g_strdup(csv_table_known(table, BACKEND)),
-        .device = g_strdup(csv_table_known(table, DEVICE)),
+        .device = with_plain_spaces(csv_table_known(table, DEVICE)),
         .phase = phase ? (int)csv_table_choose(table, PHASE, phase, phase_names) : -1,
         .finding = FINDING_COUNT,
     };

@@ -184,7 +184,7 @@ END
 
 @test "the file of --accept reads as a spreadsheet saves it" {
     runs 'if (new && n == 4096) factor = 1.07'
-    printf '\xef\xbb\xbfKnown slowdowns;;\r\n\r\nReason;CASE;Bound\r\n# old;1024;5%%\r\ncafé;4096;7,5 %%\r\n;;\r\n' >known.csv
+    printf '\xef\xbb\xbfKnown slowdowns;;\r\n\r\nReason;CASE;Bound\r\n# old;1024;5%%\r\ncafé;c2c\xc2\xa04096;7,5\xe2\x80\xaf%%\r\n;;\r\n' >known.csv
     run -0 fftlab compare base new --accept known.csv
     [[ $output == *'accepted up to 7.5%: café'* && $output != *known.csv:* ]]
 }

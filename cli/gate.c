@@ -113,7 +113,8 @@ static char *find_shortfall(const Comparison *comparison, Demand demand)
     return is_short ? summary_shortfall(&all, NULL) : NULL;
 }
 
-static gboolean write_file(const Gatekeeper *gate, const File *file, const Comparison *comparison, GError **error)
+static gboolean write_file(const Gatekeeper *gate, const File *file, const Comparison *comparison,
+                           GError **error)
 {
     FILE *stream = fopen(file->path, "w");
     if (stream) {
@@ -127,7 +128,8 @@ static gboolean write_file(const Gatekeeper *gate, const File *file, const Compa
 }
 
 /* One that fails does not cost the others. */
-static gboolean write_files(const Gatekeeper *gate, const Comparison *comparison, Archive *archive, GError **error)
+static gboolean write_files(const Gatekeeper *gate, const Comparison *comparison, Archive *archive,
+                            GError **error)
 {
     gboolean all = TRUE;
     for (guint i = 0; i < gate->files->len; i++) {

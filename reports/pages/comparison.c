@@ -165,19 +165,28 @@ static void add_findings(Page *page, const Comparison *comparison, const Pair *p
     }
 }
 
+/* On paper they are a table. A terminal has no room for two paths side by side. */
 static void add_differences(Page *page, const Pair *pair, View view)
 {
-    Block *list = page_add_list(page, view == VIEW_REPORT ? "What else differs between the sides"
-                                                          : "What differs between the sides");
+    Table *table = view_add_table(page, view, "~|~base|~new");
+    prose_add(table->caption, "What else differs between the sides.");
+    const gboolean tabled = view == VIEW_REPORT && pair->differences->len;
+    Block *list = page_add_list(page, tabled ? NULL : "What differs between the sides");
     for (guint i = 0; i < pair->differences->len; i++) {
         const Difference *difference = pair->differences->pdata[i];
-        prose_add(list_add_item(list), "%s: %s %s %s", difference->label, difference->base, view_arrow(view),
-                  difference->new);
+        if (tabled) {
+            table_add(table, cell_text(difference->label));
+            table_add(table, cell_text(difference->base));
+            table_add(table, cell_text(difference->new));
+        } else {
+            prose_add(list_add_item(list), "%s: %s -> %s", difference->label, difference->base,
+                      difference->new);
+        }
     }
     if (pair->plans_changed)
         prose_add(list_add_item(list), "Plan: another in %u %s",
                   COUNTED(pair->plans_changed, "case", "cases"));
-    if (!list->items->len && pair->base->len && pair->new->len)
+    if (!tabled && !list->items->len && pair->base->len && pair->new->len)
         prose_add(list_add_item(list), "nothing that was recorded");
 }
 

@@ -7,11 +7,6 @@
 
 enum { MOST_CAUSES = 4 };
 
-const char *view_arrow(View view)
-{
-    return view == VIEW_REPORT ? "→" : "->";
-}
-
 Percent percent(double fraction)
 {
     Percent shown = {"over 10000%"};
@@ -190,7 +185,8 @@ char *step_cause(const Step *step, View view)
     g_autoptr(Prose) parts = prose_new();
     for (guint i = 0; i < MIN(step->causes->len, MOST_CAUSES); i++) {
         const Difference *cause = step->causes->pdata[i];
-        prose_add(parts, "%s %s %s %s", cause->label, cause->base, view_arrow(view), cause->new);
+        prose_add(parts, "%s %s %s %s", cause->label, cause->base, view == VIEW_REPORT ? "→" : "->",
+                  cause->new);
     }
     if (step->causes->len > MOST_CAUSES)
         prose_add(parts, "and %u more", step->causes->len - MOST_CAUSES);

@@ -12,8 +12,6 @@ typedef enum {
     VIEW_REPORT, /* brief, with figures, captions and typeset names */
 } View;
 
-const char *view_arrow(View view); /* from an old value to a new one */
-
 /* As page_add_titled_table(). The report gives the titles capitals. */
 Table *view_add_table(Page *page, View view, const char *titles);
 

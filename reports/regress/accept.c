@@ -102,13 +102,42 @@ GPtrArray *acceptances_read(const char *path, GError **error)
     return NULL;
 }
 
+/* Whether the text, with a space at either end, has the two words side by side. */
+static gboolean has_phrase(const char *text, const char *first, const char *second)
+{
+    g_autofree char *phrase = g_strdup_printf(" %s %s ", first, second);
+    return strcasestr(text, phrase) != NULL;
+}
+
+/* A number is the case's size, unless a word beside it says otherwise: 32768 does not accept "batch 32768".
+ */
+static gboolean numbers_agree(const char *words, const Subject *subject)
+{
+    g_autofree char *spaced = g_strconcat(" ", subject->text, " ", NULL);
+    g_autofree char *size = shape_to_text(&subject->spec.problem.shape);
+    g_auto(GStrv) parts = g_regex_split_simple("[ ,:]+", words, 0, 0);
+    g_strdelimit(spaced, ",", ' ');
+    for (char **word = parts; *word; word++) {
+        Shape shape;
+        g_autofree char *number = shape_parse(*word, &shape, NULL) ? shape_to_text(&shape) : NULL;
+        const char *before = word > parts ? word[-1] : "", *after = word[1] ? word[1] : "";
+        if (!number || (g_str_equal(number, size) && g_ascii_strcasecmp(before, "batch") != 0))
+            continue;
+        const gboolean threads = g_ascii_strncasecmp(after, "thread", strlen("thread")) == 0;
+        if (!(threads ? has_phrase(spaced, number, after) : *before && has_phrase(spaced, before, number)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static gboolean names_case(const Acceptance *entry, const Pair *pair, const Subject *subject)
 {
     const Target *target = pair_sitting(pair)->target;
     return (!entry->backend || g_ascii_strcasecmp(entry->backend, target->backend) == 0) &&
            (!entry->device || strcasestr(target->device, entry->device) ||
             (target->device_uuid && g_ascii_strcasecmp(entry->device, target->device_uuid) == 0)) &&
-           subject_has_words(subject, entry->words);
+           subject_has_words(subject, entry->words) &&
+           (subject->probe || numbers_agree(entry->words, subject));
 }
 
 Acceptance *acceptance_of_row(const Row *row, const Comparison *comparison)

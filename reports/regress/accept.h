@@ -5,7 +5,7 @@
 
 typedef struct {
     char *place;         /* "accepted.csv:3" */
-    char *words;         /* as subject_has_words() takes them */
+    char *words;         /* as for --case, but a bare number is the size */
     char *backend;       /* NULL for any */
     char *device;        /* a part of its name, or its UUID; NULL for any */
     int phase;           /* a Phase, or -1 for the transform itself */

@@ -182,6 +182,15 @@ END
     run -0 fftlab compare base new --accept known.csv
 }
 
+@test "an accepted size is not a batch of that number" {
+    fftlab import "$ROOT/configs/examples/cufft-11-to-12.json"
+    for entry in 'c2c 2^15=32768' 'batch 32768=1009' 'c2c 1009 batch 32768 single out=1009'; do
+        printf 'case,bound,reason\n%s,10%%,known\n' "${entry%=*}" >known.csv
+        run -1 fftlab compare library=11 library=12 --accept known.csv --format json
+        [ "$(jq -r '.results[] | select(.accepted).shape' <<<"$output")" = "${entry#*=}" ]
+    done
+}
+
 @test "the file of --accept reads as a spreadsheet saves it" {
     runs 'if (new && n == 4096) factor = 1.07'
     printf '\xef\xbb\xbfKnown slowdowns;;\r\n\r\nReason;CASE;Bound\r\n# old;1024;5%%\r\ncafé;c2c\xc2\xa04096;7,5\xe2\x80\xaf%%\r\n;;\r\n' >known.csv

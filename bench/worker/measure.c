@@ -184,14 +184,13 @@ static gboolean repeat_pinned_copies(const Trial *trial, GError **error)
 /* It spoils the operands, so it comes last. A case is none the worse if it fails. */
 static void describe_kernels(const Trial *trial)
 {
-    if (!trial->backend->can_be_captured || trial->job->attempt->launch != 1)
+    Attempt *attempt = trial->job->attempt;
+    Graph *graph = attempt->launch == 1 ? operands_capture(trial, &trial->operands, 1) : NULL;
+    if (!graph)
         return;
     protocol_stage("kernels");
-    const Runtime *runtime = trial->runtime;
-    if (runtime->capture_begin())
-        runtime->capture_end(trial->backend->execute(trial->plan, &trial->operands, 1, NULL)
-                                 ? trial->job->attempt->facts
-                                 : NULL);
+    trial->runtime->graph_describe(graph, attempt->facts);
+    trial->runtime->graph_free(graph);
 }
 
 static gboolean check_memory(const Trial *trial, GError **error)

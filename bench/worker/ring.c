@@ -19,6 +19,18 @@ void operands_release(const Trial *trial, Operands *operands)
     *operands = (Operands){0};
 }
 
+Graph *operands_capture(const Trial *trial, const Operands *operands, guint count)
+{
+    const Runtime *runtime = trial->runtime;
+    if (!trial->backend->can_be_captured || !runtime->capture_begin())
+        return NULL;
+    const gboolean queued = trial->backend->execute(trial->plan, operands, count, NULL);
+    Graph *graph = runtime->capture_end();
+    if (graph && !queued)
+        g_clear_pointer(&graph, runtime->graph_free);
+    return graph;
+}
+
 static void release_copies(Ring *ring)
 {
     for (guint i = 1; ring->pristine && i < ring->count; i++)
@@ -74,7 +86,8 @@ gboolean ring_time(Ring *ring, guint count, double *total_ms, GError **error)
     const Trial *trial = ring->trial;
     if (!trial->runtime->span_begin(error))
         return FALSE;
-    const gboolean queued = trial->backend->execute(trial->plan, ring->operands, count, error);
+    const gboolean queued = ring->graph ? trial->runtime->graph_launch(ring->graph, error)
+                                        : trial->backend->execute(trial->plan, ring->operands, count, error);
     double elapsed_ms = 0;
     gboolean gated = FALSE;
     const gboolean ended = trial->runtime->span_end(&elapsed_ms, &gated, queued ? error : NULL);

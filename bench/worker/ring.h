@@ -10,11 +10,15 @@ typedef struct {
     guint count;
     void *pristine; /* the input, on the device; NULL if calls leave theirs alone */
     gboolean gated; /* every span so far */
+    Graph *graph;   /* while it is set, a span replays this in place of making the calls */
 } Ring;
 
 /* One call's buffers. Release them even if allocating failed. */
 gboolean operands_allocate(const Trial *trial, Operands *operands, GError **error);
 void operands_release(const Trial *trial, Operands *operands);
+
+/* A graph of one call on each of `count` operands, or NULL if the back end or the device has none. */
+Graph *operands_capture(const Trial *trial, const Operands *operands, guint count);
 
 /* Makes the ring round the trial's operands, and again whenever those have moved. */
 gboolean ring_fill(Ring *ring, GError **error);

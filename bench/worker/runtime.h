@@ -12,6 +12,8 @@ typedef struct {
     void *out;
 } Operands;
 
+typedef struct Graph Graph; /* a runtime that has them defines its own */
+
 /* What the measuring loop needs to know of the open device. */
 typedef struct {
     uint64_t cache_bytes; /* its last level; 0 if unknown */
@@ -45,12 +47,20 @@ typedef struct {
     gboolean (*evict)(const Problem *problem, Operands operands, GError **error); /* from the caches */
     void *(*allocate_pinned)(uint64_t bytes, GError **error);
     void (*release_pinned)(void *buffer);
-    /* Work that is queued between these is not run. Its kernels are described in `facts`, unless that is
-     * NULL, and each is run alone to time it, which spoils their operands. */
-    gboolean (*capture_begin)(void);
-    void (*capture_end)(Facts *facts);
     void (*next_queue)(void); /* later work goes to another of the device's queues; none may be waiting */
     void (*collect_load)(Facts *facts);
     double (*energy_j)(void); /* a counter, or NAN */
     gboolean (*measure_ceilings)(GPtrArray *readings, GError **error);
+
+    /* Later plans and work get only that many multiprocessors, or all of them again for 0. */
+    gboolean (*confine)(int multiprocessors, GError **error);
+
+    /* Work that is queued between the first two is not run, but becomes a graph. Each fails without a cause
+     * where the device or the work does not allow it. graph_describe() runs each kernel alone to time it,
+     * which spoils the operands. */
+    gboolean (*capture_begin)(void);
+    Graph *(*capture_end)(void);
+    gboolean (*graph_launch)(const Graph *graph, GError **error);
+    void (*graph_describe)(const Graph *graph, Facts *facts);
+    void (*graph_free)(Graph *graph);
 } Runtime;

@@ -80,13 +80,15 @@ static gboolean take_control(Ring *ring, const Pace *pace, GArray *controls_ms, 
     return pace->call_ms > cache_felt_ms || ring_sample(ring, 1, &unused_ms, error);
 }
 
-typedef enum { SAMPLE_STEADY, SAMPLE_POISONED, SAMPLE_COLD } SampleKind;
+/* The samples of each kind, and the phase that they go to. */
+typedef enum { SAMPLE_STEADY, SAMPLE_POISONED, SAMPLE_COLD, SAMPLE_GRAPH } SampleKind;
+static const Phase sampled_phases[] = {PHASE_EXECUTE, PHASE_EXECUTE, PHASE_EXECUTE_COLD, PHASE_EXECUTE_GRAPH};
 
 static gboolean sample_phase(Ring *ring, SampleKind kind, const Pace *pace, GError **error)
 {
     const Job *job = ring->trial->job;
-    const Phase phase = kind == SAMPLE_COLD ? PHASE_EXECUTE_COLD : PHASE_EXECUTE;
-    Effort effort = kind == SAMPLE_COLD ? EFFORT_OTHER(&job->settings) : EFFORT_STEADY;
+    const Phase phase = sampled_phases[kind];
+    Effort effort = phase == PHASE_EXECUTE ? EFFORT_STEADY : EFFORT_OTHER(&job->settings);
     effort.brisk = pace->brisk;
     protocol_stage(phase_names[phase]);
     g_autoptr(GArray) controls_ms = g_array_new(FALSE, FALSE, sizeof(double));
@@ -98,9 +100,9 @@ static gboolean sample_phase(Ring *ring, SampleKind kind, const Pace *pace, GErr
         if (controlled && taken % SAMPLES_PER_CONTROL == 0 && !take_control(ring, pace, controls_ms, error))
             return FALSE;
         double call_ms;
-        if (!(kind == SAMPLE_STEADY ? ring_sample(ring, pace->calls, &call_ms, error)
-              : kind == SAMPLE_COLD ? take_cold_sample(ring, &call_ms, error)
-                                    : take_poisoned_sample(ring, &call_ms, error)))
+        if (!(kind == SAMPLE_POISONED ? take_poisoned_sample(ring, &call_ms, error)
+              : kind == SAMPLE_COLD   ? take_cold_sample(ring, &call_ms, error)
+                                      : ring_sample(ring, pace->calls, &call_ms, error)))
             return FALSE;
         attempt_add_sample(job->attempt, phase, call_ms);
     }
@@ -170,6 +172,22 @@ static gboolean sample_steadily(Ring *ring, Pace *pace, GError **error)
     return pace->call_ms >= least_moved_ms && placement_can_move(ring->trial)
                ? sample_placements(ring, pace, error)
                : sample_phase(ring, SAMPLE_STEADY, pace, error);
+}
+
+/* The calls of one span, as a graph. Its first launch uploads it, and so must not wait behind a span's gate.
+ */
+static gboolean sample_graph(Ring *ring, Pace pace, GError **error)
+{
+    const Runtime *runtime = ring->trial->runtime;
+    pace.calls = MIN(pace.calls, ring->count);
+    ring->graph = operands_capture(ring->trial, ring->operands, pace.calls);
+    if (!ring->graph)
+        return TRUE;
+    const gboolean sampled = ring_restore(ring, pace.calls, error) &&
+                             runtime->graph_launch(ring->graph, error) && runtime->wait(error) &&
+                             sample_phase(ring, SAMPLE_GRAPH, &pace, error);
+    g_clear_pointer(&ring->graph, runtime->graph_free);
+    return sampled;
 }
 
 /* Counts the calls from one step of the energy counter to another, a second or more later. */
@@ -257,7 +275,8 @@ gboolean steady_measure(Trial *trial, GError **error)
     /* Restoring an input takes energy too, and the counter cannot tell it apart. */
     if (job->settings.energy && runtime->energy_j && !ring.pristine && !measure_energy(&ring, error))
         return FALSE;
-    if (runtime->evict && !sample_phase(&ring, SAMPLE_COLD, &pace, error))
+    if (!sample_graph(&ring, pace, error) ||
+        (runtime->evict && !sample_phase(&ring, SAMPLE_COLD, &pace, error)))
         return FALSE;
     double unused_ms;
     protocol_stage(phase_names[PHASE_EXECUTE]);

@@ -20,6 +20,6 @@ typedef struct {
 /* METHOD_STEADY: times every phase of a job, and checks its output. */
 gboolean measure_phases(const Backend *backend, const DeviceTraits *traits, Job *job, GError **error);
 
-/* Times `execute` and `execute_cold`, and measures energy if asked. The last call that it makes goes into
- * poisoned output, and is left in operands.out to be checked. */
+/* Times `execute`, `execute_graph` and `execute_cold`, and measures energy if asked. The last call that it
+ * makes goes into poisoned output, and is left in operands.out to be checked. */
 gboolean steady_measure(Trial *trial, GError **error);

@@ -38,6 +38,7 @@ typedef enum {
     X(EXECUTE_FIRST,       "execute_first",       STEADY,      NONE,   TRANSFORM, "One call straight after planning") \
     X(EXECUTE,             "execute",             STEADY,      FINE,   TRANSFORM, "The mean of many calls back to back") \
     X(EXECUTE_COLD,        "execute_cold",        STEADY,      COARSE, TRANSFORM, "One call after the caches are flushed") \
+    X(EXECUTE_GRAPH,       "execute_graph",       STEADY,      NONE,   TRANSFORM, "The mean of many calls replayed from a CUDA graph") \
     X(DOWNLOAD,            "download",            STEADY,      NONE,   OTHER,     "Copying the result to pageable memory") \
     X(DOWNLOAD_PINNED,     "download_pinned",     STEADY,      NONE,   OTHER,     "Copying the result to pinned memory") \
     X(DESTROY,             "destroy",             STEADY,      COARSE, PLAN,      "Destroying a plan") \

@@ -11,10 +11,11 @@ enum { QUEUES = 63, QUEUE_SPACING = 17 };
 
 static struct {
     int index;
-    cudaStream_t stream; /* the one whose turn it is */
-    cudaStream_t queues[QUEUES];
+    CudaQueue queue;       /* the one in use */
+    CudaQueue whole_queue; /* set aside while work is confined */
+    gboolean confined;
+    cudaStream_t streams[QUEUES];
     guint turns;
-    cudaEvent_t begin, end;
     uint64_t l2_bytes;
     int registers_memory;
     void *sweep; /* written over to push everything else out of L2 */
@@ -26,12 +27,17 @@ static struct {
 
 cudaStream_t cuda_stream(void)
 {
-    return device.stream;
+    return device.queue.stream;
 }
 
 cudaStream_t *cuda_stream_place(void)
 {
-    return &device.stream;
+    return &device.queue.stream;
+}
+
+static gboolean make_events(CudaQueue *queue, GError **error)
+{
+    return CUDA_CALL(error, cudaEventCreate, &queue->begin) && CUDA_CALL(error, cudaEventCreate, &queue->end);
 }
 
 static void start_driver(void)
@@ -46,8 +52,8 @@ static gboolean open_device(int index, DeviceTraits *traits, GError **error)
     if (!CUDA_CALL(error, cudaSetDevice, index) ||
         !CUDA_CALL(error, cudaFree, NULL) || /* makes the context */
         !CUDA_CALL(error, cudaDeviceGetAttribute, &l2_bytes, cudaDevAttrL2CacheSize, index) ||
-        !CUDA_CALL(error, cudaStreamCreateWithFlags, &device.stream, cudaStreamNonBlocking) ||
-        !CUDA_CALL(error, cudaEventCreate, &device.begin) || !CUDA_CALL(error, cudaEventCreate, &device.end))
+        !CUDA_CALL(error, cudaStreamCreateWithFlags, &device.queue.stream, cudaStreamNonBlocking) ||
+        !make_events(&device.queue, error))
         return FALSE;
     CUDA_CALL(NULL, cudaDeviceGetAttribute, &device.registers_memory, cudaDevAttrHostRegisterSupported,
               index);
@@ -115,13 +121,13 @@ static gboolean copy(CopyKind kind, void *to, const void *from, uint64_t bytes, 
         [COPY_DOWNLOAD] = cudaMemcpyDeviceToHost,
         [COPY_WITHIN] = cudaMemcpyDeviceToDevice,
     };
-    return CUDA_CALL(error, cudaMemcpyAsync, to, from, bytes, kinds[kind], device.stream) &&
-           (kind == COPY_WITHIN || CUDA_CALL(error, cudaStreamSynchronize, device.stream));
+    return CUDA_CALL(error, cudaMemcpyAsync, to, from, bytes, kinds[kind], device.queue.stream) &&
+           (kind == COPY_WITHIN || CUDA_CALL(error, cudaStreamSynchronize, device.queue.stream));
 }
 
 static gboolean fill(void *buffer, int byte, uint64_t bytes, GError **error)
 {
-    return CUDA_CALL(error, cudaMemsetAsync, buffer, byte, bytes, device.stream);
+    return CUDA_CALL(error, cudaMemsetAsync, buffer, byte, bytes, device.queue.stream);
 }
 
 static gboolean evict(G_GNUC_UNUSED const Problem *problem, G_GNUC_UNUSED Operands operands, GError **error)
@@ -140,8 +146,8 @@ static gboolean span_begin(GError **error)
         device.nvml = cuda_nvml_device(device.index);
     device.nvml_asked = TRUE;
 
-    gate_close(device.stream);
-    if (CUDA_CALL(error, cudaEventRecord, device.begin, device.stream))
+    gate_close(device.queue.stream);
+    if (CUDA_CALL(error, cudaEventRecord, device.queue.begin, device.queue.stream))
         return TRUE;
     gate_open();
     return FALSE;
@@ -149,11 +155,11 @@ static gboolean span_begin(GError **error)
 
 static gboolean span_end(double *elapsed_ms, gboolean *gated, GError **error)
 {
-    const gboolean recorded = CUDA_CALL(error, cudaEventRecord, device.end, device.stream);
+    const gboolean recorded = CUDA_CALL(error, cudaEventRecord, device.queue.end, device.queue.stream);
     *gated = gate_open();
     float between_ms;
-    if (!recorded || !CUDA_CALL(error, cudaEventSynchronize, device.end) ||
-        !CUDA_CALL(error, cudaEventElapsedTime, &between_ms, device.begin, device.end))
+    if (!recorded || !CUDA_CALL(error, cudaEventSynchronize, device.queue.end) ||
+        !CUDA_CALL(error, cudaEventElapsedTime, &between_ms, device.queue.begin, device.queue.end))
         return FALSE;
     *elapsed_ms = between_ms;
     return TRUE;
@@ -174,11 +180,35 @@ static void collect_load(Facts *facts)
  * apart. */
 static void next_queue(void)
 {
-    cudaStream_t *stream = &device.queues[device.turns++ % QUEUES];
+    if (device.confined)
+        return;
+    cudaStream_t *stream = &device.streams[device.turns++ % QUEUES];
     for (int made = *stream ? QUEUE_SPACING : 0; made < QUEUE_SPACING; made++)
         if (!CUDA_CALL(NULL, cudaStreamCreateWithFlags, stream, cudaStreamNonBlocking))
-            *stream = device.stream;
-    device.stream = *stream;
+            *stream = device.queue.stream;
+    device.queue.stream = *stream;
+}
+
+gboolean cuda_is_confined(void)
+{
+    return device.confined;
+}
+
+static gboolean confine(int multiprocessors, GError **error)
+{
+    if (device.confined) {
+        confine_leave();
+        device.queue = device.whole_queue;
+        device.confined = FALSE;
+    }
+    CudaQueue *queue = multiprocessors ? confine_enter((unsigned)multiprocessors, error) : NULL;
+    if (!queue)
+        return multiprocessors == 0;
+    device.whole_queue = device.queue;
+    device.confined = TRUE;
+    const gboolean timed = queue->end || make_events(queue, error);
+    device.queue = *queue;
+    return timed;
 }
 
 static double energy_j(void)
@@ -202,6 +232,10 @@ const Runtime cuda_runtime = {
     .release_pinned = release_pinned,
     .capture_begin = cuda_capture_begin,
     .capture_end = cuda_capture_end,
+    .graph_launch = cuda_graph_launch,
+    .graph_describe = cuda_graph_describe,
+    .graph_free = cuda_graph_free,
+    .confine = confine,
     .next_queue = next_queue,
     .collect_load = collect_load,
     .energy_j = energy_j,

@@ -10,7 +10,22 @@ extern const Runtime cuda_runtime;
 cudaStream_t cuda_stream(void);
 cudaStream_t *cuda_stream_place(void); /* for a library that reads it through a pointer */
 
+/* A stream, and the events that time it, which must be of one context. */
+typedef struct {
+    cudaStream_t stream;
+    cudaEvent_t begin, end;
+} CudaQueue;
+
+/* Makes a context of that many multiprocessors the current one, until confine_leave(). Its queue has no
+ * events at first. */
+CudaQueue *confine_enter(unsigned multiprocessors, GError **error);
+void confine_leave(void);
+gboolean cuda_is_confined(void);
+
 /* The runtime's functions that have files of their own. */
 gboolean cuda_capture_begin(void);
-void cuda_capture_end(Facts *facts);
+Graph *cuda_capture_end(void);
+gboolean cuda_graph_launch(const Graph *graph, GError **error);
+void cuda_graph_describe(const Graph *graph, Facts *facts);
+void cuda_graph_free(Graph *graph);
 gboolean cuda_measure_ceilings(GPtrArray *readings, GError **error);

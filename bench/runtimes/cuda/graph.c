@@ -1,21 +1,21 @@
-/* Lists the kernels of a call by capturing it into a graph, which needs no profiler and no privilege. */
-#include <cuda.h>
+/* Calls captured into a CUDA graph, to replay them or to list their kernels. It needs no profiler or
+ * privilege. */
 #include <math.h>
 
+#include "base/error.h"
+#include "bench/runtimes/cuda/driver.h"
 #include "bench/runtimes/cuda/runtime.h"
 #include "db/model/kernel.h"
 
-/* cuda.h renames some of these to the version that fits its structures, and so the names that are looked up.
- */
 #define DRIVER_FUNCTIONS(X)                                                                                  \
     X(cuStreamBeginCapture)                                                                                  \
-    X(cuStreamEndCapture) X(cuGraphGetNodes) X(cuGraphNodeGetType) X(cuGraphKernelNodeGetParams)             \
-        X(cuFuncGetAttribute) X(cuGraphClone) X(cuGraphNodeFindInClone) X(cuGraphDestroyNode)                \
-            X(cuGraphInstantiateWithFlags) X(cuGraphLaunch) X(cuGraphExecDestroy) X(cuGraphDestroy)
+    X(cuStreamEndCapture)                                                                                    \
+    X(cuGraphGetNodes) X(cuGraphNodeGetType) X(cuGraphKernelNodeGetParams) X(cuFuncGetAttribute)             \
+        X(cuGraphClone) X(cuGraphNodeFindInClone) X(cuGraphDestroyNode) X(cuGraphInstantiateWithFlags)       \
+            X(cuGraphLaunch) X(cuGraphExecDestroy) X(cuGraphDestroy)
 
 static struct {
-#define DECLARE(name) __typeof__(name) *(name);
-    DRIVER_FUNCTIONS(DECLARE)
+    DRIVER_FUNCTIONS(DRIVER_DECLARE)
     CUresult (*name_function)(const char **name,
                               CUfunction function); /* NULL before the driver of CUDA 12.3 */
 } driver;
@@ -24,26 +24,60 @@ static struct {
 enum { SPANS = 3, LAUNCHES_OF_SHORT = 4 };
 static const double short_kernel_ms = 0.25;
 
-typedef struct {
-    CUgraph graph;
+struct Graph {
+    CUgraph recorded;
     CUgraphNode *nodes;
     size_t count;
-} Capture;
+    CUgraphExec launchable;
+};
 
 static gboolean find_driver(void)
 {
-#define FIND(name)                                                                                           \
-    if (!driver.name && !(driver.name = cuda_driver_function(G_STRINGIFY(name))))                            \
-        return FALSE;
-    DRIVER_FUNCTIONS(FIND)
+    DRIVER_FUNCTIONS(DRIVER_FIND)
     driver.name_function = cuda_driver_function("cuFuncGetName");
     return TRUE;
 }
 
 gboolean cuda_capture_begin(void)
 {
-    return find_driver() &&
+    return !cuda_is_confined() && find_driver() &&
            driver.cuStreamBeginCapture(cuda_stream(), CU_STREAM_CAPTURE_MODE_THREAD_LOCAL) == CUDA_SUCCESS;
+}
+
+void cuda_graph_free(Graph *graph)
+{
+    if (graph->launchable)
+        driver.cuGraphExecDestroy(graph->launchable);
+    if (graph->recorded)
+        driver.cuGraphDestroy(graph->recorded);
+    g_free(graph->nodes);
+    g_free(graph);
+}
+
+static gboolean list_nodes(Graph *graph)
+{
+    if (driver.cuGraphGetNodes(graph->recorded, NULL, &graph->count) != CUDA_SUCCESS || graph->count == 0)
+        return FALSE;
+    graph->nodes = g_new(CUgraphNode, graph->count);
+    return driver.cuGraphGetNodes(graph->recorded, graph->nodes, &graph->count) == CUDA_SUCCESS;
+}
+
+Graph *cuda_capture_end(void)
+{
+    Graph *graph = g_new0(Graph, 1);
+    if (driver.cuStreamEndCapture(cuda_stream(), &graph->recorded) == CUDA_SUCCESS && list_nodes(graph) &&
+        driver.cuGraphInstantiateWithFlags(&graph->launchable, graph->recorded, 0) == CUDA_SUCCESS)
+        return graph;
+    cudaGetLastError();
+    cuda_graph_free(graph);
+    return NULL;
+}
+
+gboolean cuda_graph_launch(const Graph *graph, GError **error)
+{
+    const CUresult result = driver.cuGraphLaunch(graph->launchable, cuda_stream());
+    return result == CUDA_SUCCESS ||
+           error_set(error, ERROR_ENVIRONMENT, "cuGraphLaunch failed (CUDA driver result %d)", (int)result);
 }
 
 /* The best of a few spans. The first launch uploads the graph, and so must not wait behind a span's gate. */
@@ -65,17 +99,16 @@ static double time_launches(CUgraphExec launchable)
 }
 
 /* In a copy of the graph without its other nodes, the kernel keeps every attribute of its launch. */
-static double time_alone(const Capture *capture, size_t index)
+static double time_alone(const Graph *graph, size_t index)
 {
     CUgraph clone;
-    if (driver.cuGraphClone(&clone, capture->graph) != CUDA_SUCCESS)
+    if (driver.cuGraphClone(&clone, graph->recorded) != CUDA_SUCCESS)
         return NAN;
     gboolean alone = TRUE;
-    for (size_t i = 0; alone && i < capture->count; i++) {
+    for (size_t i = 0; alone && i < graph->count; i++) {
         CUgraphNode twin;
-        alone =
-            i == index || (driver.cuGraphNodeFindInClone(&twin, capture->nodes[i], clone) == CUDA_SUCCESS &&
-                           driver.cuGraphDestroyNode(twin) == CUDA_SUCCESS);
+        alone = i == index || (driver.cuGraphNodeFindInClone(&twin, graph->nodes[i], clone) == CUDA_SUCCESS &&
+                               driver.cuGraphDestroyNode(twin) == CUDA_SUCCESS);
     }
     double time_ms = NAN;
     CUgraphExec launchable;
@@ -93,10 +126,10 @@ static double function_attribute(CUfunction function, CUfunction_attribute which
     return driver.cuFuncGetAttribute(&value, which, function) == CUDA_SUCCESS ? (double)value : NAN;
 }
 
-static void describe_kernel(const Capture *capture, size_t index, int number, Facts *facts)
+static void describe_kernel(const Graph *graph, size_t index, int number, Facts *facts)
 {
     CUDA_KERNEL_NODE_PARAMS launch = {0};
-    if (driver.cuGraphKernelNodeGetParams(capture->nodes[index], &launch) != CUDA_SUCCESS)
+    if (driver.cuGraphKernelNodeGetParams(graph->nodes[index], &launch) != CUDA_SUCCESS)
         return;
     KernelLaunch kernel = {
         .grid = {launch.gridDimX, launch.gridDimY, launch.gridDimZ},
@@ -104,37 +137,21 @@ static void describe_kernel(const Capture *capture, size_t index, int number, Fa
         .registers = function_attribute(launch.func, CU_FUNC_ATTRIBUTE_NUM_REGS),
         .shared_bytes =
             launch.sharedMemBytes + function_attribute(launch.func, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES),
-        .time_ms = time_alone(capture, index),
+        .time_ms = time_alone(graph, index),
     };
     if (!driver.name_function || driver.name_function(&kernel.symbol, launch.func) != CUDA_SUCCESS)
         kernel.symbol = NULL;
     kernel_to_facts(&kernel, number, facts);
 }
 
-static void describe_graph(CUgraph graph, Facts *facts)
+void cuda_graph_describe(const Graph *graph, Facts *facts)
 {
-    size_t count = 0;
-    if (driver.cuGraphGetNodes(graph, NULL, &count) != CUDA_SUCCESS)
-        return;
-    g_autofree CUgraphNode *nodes = g_new(CUgraphNode, count);
-    if (driver.cuGraphGetNodes(graph, nodes, &count) != CUDA_SUCCESS)
-        return;
     int kernels = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < graph->count; i++) {
         CUgraphNodeType type;
-        if (driver.cuGraphNodeGetType(nodes[i], &type) == CUDA_SUCCESS && type == CU_GRAPH_NODE_TYPE_KERNEL &&
-            ++kernels <= KERNELS_MOST_DESCRIBED)
-            describe_kernel(&(Capture){graph, nodes, count}, i, kernels, facts);
+        if (driver.cuGraphNodeGetType(graph->nodes[i], &type) == CUDA_SUCCESS &&
+            type == CU_GRAPH_NODE_TYPE_KERNEL && ++kernels <= KERNELS_MOST_DESCRIBED)
+            describe_kernel(graph, i, kernels, facts);
     }
     facts_set_integer(facts, "kernel_count", kernels);
-}
-
-void cuda_capture_end(Facts *facts)
-{
-    CUgraph graph = NULL;
-    if (driver.cuStreamEndCapture(cuda_stream(), &graph) == CUDA_SUCCESS && facts)
-        describe_graph(graph, facts);
-    if (graph)
-        driver.cuGraphDestroy(graph);
-    cudaGetLastError();
 }

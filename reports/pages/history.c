@@ -22,13 +22,13 @@ static void add_versions(Page *page, const Timeline *timeline, View view)
     Table *table = view_add_table(page, view, "|version|>runs|from|to");
     for (guint start = 0, end; start < timeline->sittings->len; start = end) {
         end = timeline_version_end(timeline, start);
-        const char letter[] = {view == VIEW_REPORT ? plots_version_letter(timeline, start) : (char)0, '\0'};
+        const char letter[] = {plots_version_letter(timeline, start), '\0'};
         if (view == VIEW_REPORT && !*letter)
             continue;
         g_autofree char *version = sitting_version(timeline->sittings->pdata[start]);
         g_autofree char *from = sitting_when(timeline->sittings->pdata[start]);
         g_autofree char *to = sitting_when(timeline->sittings->pdata[end - 1]);
-        table_add(table, (Cell){CELL_TEXT, TRUE, .text = letter});
+        table_add(table, (Cell){CELL_TEXT, TRUE, .text = view == VIEW_REPORT ? letter : ""});
         table_add(table, cell_text(version));
         table_add(table, cell_integer(end - start));
         table_add(table, cell_text(from));

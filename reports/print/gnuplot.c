@@ -72,13 +72,14 @@ static char *mark_style(TraceKind kind, int style)
                : g_strdup_printf("lc rgb '%s' lw 1.8 pt %d ps 0.52", style_colour(style), shape);
 }
 
-/* `power` writes a tick as that power of `base`, and otherwise it is the plain number. */
-static void put_tick(const Script *script, char name, double at, int base, int power)
+/* The tick reads as `number`, with `power` as its exponent if that is not NULL. */
+static void put_tick(const Script *script, char name, double at, const char *number, const int *power)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%g", base ? base : at);
-    if (base)
-        text_append_exponent(text, power);
+    g_autoptr(GString) text = g_string_new(number);
+    if (power)
+        text_append_exponent(text, *power);
+    else
+        g_string_printf(text, "%.9g", at);
     PUT(script, "set %ctics add (", name);
     put_string(script, script->mute ? "" : text->str);
     PUT(script, " %.12g)\n", at);
@@ -87,19 +88,19 @@ static void put_tick(const Script *script, char name, double at, int base, int p
 /* A short axis gets labels between the powers of ten, and a long one at only some of them. */
 static void put_decades(const Script *script, char name, Axis axis)
 {
+    static const double digits[] = {1, 2, 5, 1.5, 3, 7, 4, 6, 8, 9};
     const double span = axis.high / axis.low;
-    const gboolean as_powers = span > 100 && (axis.high > 9e5 || axis.low < 2e-5);
-    const char *labelled = span > 100 ? "1" : span > 7 ? "125" : "12357";
+    const gboolean as_powers = axis.high > 9e5 || axis.low < 7e-5;
+    const size_t labelled = span > 100 ? 1 : span > 7 ? 3 : 6;
     const int step = 1 + (int)(log10(span) / 9);
-    for (int power = (int)floor(log10(axis.low)); power <= log10(axis.high); power++) {
-        if (span <= 7)
-            put_tick(script, name, 1.5 * pow(10, power), 0, 0);
-        for (int digit = 1; digit <= 9; digit++)
-            if (strchr(labelled, '0' + digit) && power % step == 0)
-                put_tick(script, name, digit * pow(10, power), as_powers ? 10 : 0, power);
-            else if (span < 1e6)
-                PUT(script, "set %ctics add ('' %de%d 1)\n", name, digit, power);
-    }
+    for (int power = (int)floor(log10(axis.low)); power <= log10(axis.high) + 1e-9; power++)
+        for (size_t i = 0; i < G_N_ELEMENTS(digits); i++) {
+            g_autofree char *number = i ? g_strdup_printf("%g×10", digits[i]) : g_strdup("10");
+            if (i < labelled && power % step == 0)
+                put_tick(script, name, digits[i] * pow(10, power), number, as_powers ? &power : NULL);
+            else if (span < 1e6 && digits[i] == floor(digits[i]))
+                PUT(script, "set %ctics add ('' %ge%d 1)\n", name, digits[i], power);
+        }
 }
 
 static void put_axis(const Script *script, char name, Axis axis, double length)
@@ -126,23 +127,35 @@ static void put_axis(const Script *script, char name, Axis axis, double length)
         const double low = plain ? log2(axis.low) : axis.low, high = plain ? log2(axis.high) : axis.high;
         const int step = 1 + (int)((high - low - 1) / most_ticks * (plain ? 1.5 : 1));
         for (int power = (int)ceil(low / step) * step; power <= high; power += step)
-            put_tick(script, name, plain ? exp2(power) : power, plain ? 0 : 2, power);
+            put_tick(script, name, plain ? exp2(power) : power, "2", plain ? NULL : &power);
     } else if (axis.scale == SCALE_RATIO && span < 1.1) {
         const int step = span < 0.13 ? 2 : span < 0.44 ? 5 : 10;
         for (int percent = (int)ceil(100 * axis.low / step) * step; percent <= 100 * axis.high;
              percent += step)
-            put_tick(script, name, percent / 100.0, 0, 0);
+            put_tick(script, name, percent / 100.0, NULL, NULL);
     } else if (scale_is_logarithmic(axis.scale)) {
         put_decades(script, name, axis);
     }
+}
+
+/* The label may have several lines. Near an end of the axis it runs inwards. */
+static void put_above(const Script *script, const Point *point, Axis x)
+{
+    const double place = scale_is_logarithmic(x.scale) ? log(point->x / x.low) / log(x.high / x.low)
+                                                       : (point->x - x.low) / (x.high - x.low);
+    g_auto(GStrv) lines = g_strsplit(point->label ? point->label : "", "\n", -1);
+    for (char **line = lines; *line; line++)
+        put_label(script, *line, "%.12g, %.12g offset 0, %g %s", point->x, point->y,
+                  g_strv_length(line) - 0.1,
+                  place < 0.05   ? "left"
+                  : place > 0.95 ? "right"
+                                 : "center");
 }
 
 /* What is drawn for each point by itself. `x` is the fitted axis. */
 static void put_annotation(const Script *script, const Trace *trace, const Point *point, Axis x)
 {
     g_autofree char *line = line_style(trace->kind, trace->style);
-    const double place = scale_is_logarithmic(x.scale) ? log(point->x / x.low) / log(x.high / x.low)
-                                                       : (point->x - x.low) / (x.high - x.low);
     if (trace->kind == TRACE_LEVELS)
         PUT(script, "set arrow from graph 0, first %g to graph 1, first %g nohead %s\n", point->y, point->y,
             line);
@@ -156,12 +169,9 @@ static void put_annotation(const Script *script, const Trace *trace, const Point
             point->low, point->high);
     else if (trace->kind == TRACE_TITLES || trace->kind == TRACE_TICKS)
         put_label(script, point->label, "%g, graph %s", point->x,
-                  trace->kind == TRACE_TITLES ? "1 center offset 0, 0.7" : "0 center offset 0, -1");
+                  trace->kind == TRACE_TITLES ? "1 center offset 0, 0.7" : "0 center offset 0, -1.2");
     else if (trace->kind == TRACE_LABELS)
-        put_label(script, point->label, "%.12g, %.12g offset 0, 0.9 %s", point->x, point->y,
-                  place < 0.05   ? "left"
-                  : place > 0.95 ? "right"
-                                 : "center");
+        put_above(script, point, x);
     else if (trace->kind == TRACE_NOTES || trace->kind == TRACE_POINTS)
         put_label(script, point->label, "%.12g, %.12g offset %g, 0 left", point->x, point->y,
                   trace->kind == TRACE_NOTES ? 0 : 0.8);
@@ -242,7 +252,7 @@ static void put_panel(const Script *script, guint index)
     const guint columns = count_columns(plot), column = index % columns, row = index / columns;
     const gboolean bare = y.scale == SCALE_NONE, labelled = !plot->shared || column == 0;
     const gboolean named_ticks = count_traces(panel, TRACE_TICKS, panel->traces->len) > 0;
-    const double outer = bare ? right_margin : left_margin,
+    const double outer = bare ? right_margin : left_margin + (script->typeset ? 0 : 0.3),
                  between = right_margin + (plot->shared ? 0.1 : outer);
     const double width = (plot->width_cm - outer - right_margin + between) / columns - between;
     const double left = outer + column * (width + between), ceiling = script->height - row * row_height(plot);
@@ -258,7 +268,7 @@ static void put_panel(const Script *script, guint index)
     put_label(script, panel->title, "graph 0.5, screen Y(%g) center", top + 0.28);
     put_label(script, x.label, "graph 0.5, screen Y(%g) center", bottom - 0.76);
     put_label(script, labelled ? y.label : NULL, "screen X(%g), graph 0.5 center rotate by 90",
-              left - left_margin + 0.2);
+              left - outer + 0.2);
     put_traces(script, panel, x);
 }
 

@@ -44,6 +44,17 @@ static double room_cm(const Page *page, guint heading)
     return 2.5;
 }
 
+static void append_bookmark(GString *out, const Block *section)
+{
+    g_autofree char *words = prose_to_text(section->prose);
+    g_autofree char *text = g_strconcat(section->number, " ", words, NULL);
+    g_autofree gunichar2 *units = g_utf8_to_utf16(text, -1, NULL, NULL, NULL);
+    g_string_append_printf(out, "\\Bookmark{%s}{", section->number);
+    for (const gunichar2 *unit = units; unit && *unit; unit++)
+        g_string_append_printf(out, "%04X", *unit);
+    g_string_append(out, "}\n");
+}
+
 static void append_heading(GString *out, const Page *page, guint index)
 {
     static const char *const commands[] = {
@@ -55,6 +66,8 @@ static void append_heading(GString *out, const Page *page, guint index)
     g_string_append_printf(out, "\\Need{%.1fcm}\\%s{%s}", room_cm(page, index), commands[block->level],
                            block->number);
     append_command(out, "", block->prose);
+    if (block->level == HEADING_SECTION || block->level == HEADING_APPENDIX)
+        append_bookmark(out, block);
 }
 
 static void append_code(GString *out, const Prose *prose)

@@ -18,9 +18,9 @@ SELECT frequency AS x, magnitude AS y FROM signal_shown WHERE peak;
 
 -- Of peaks so close that their labels would collide, the highest has one.
 -- name: labels
-SELECT frequency AS x, magnitude AS y, printf('%.3g at %.6g', magnitude, frequency) AS label
+SELECT frequency AS x, magnitude AS y, printf('%.3g%sat %.6g', magnitude, char(10), frequency) AS label
 FROM signal_shown AS this, signal
 WHERE peak AND NOT EXISTS (
     SELECT 1 FROM signal_point AS other
-    WHERE other.peak AND abs(other.frequency - this.frequency) < up_to * 0.13
+    WHERE other.peak AND abs(other.frequency - this.frequency) < up_to * 0.1
       AND (other.magnitude, -other.frequency) > (this.magnitude, -this.frequency));

@@ -34,7 +34,9 @@ SELECT 1 FROM card_fact WHERE name = 'uuid';
 -- Cards whose multiprocessors are alike share a panel. It has a square for each unit, up to 256, in rows of 32, and
 -- under them a line for each resource.
 CREATE TABLE design AS
-SELECT min(id) AS card_id, clip(listing(DISTINCT model), 40) || coalesce(', capability ' || capability, '') AS title,
+SELECT min(id) AS card_id, CASE WHEN length(listing(DISTINCT model)) <= 40 THEN listing(DISTINCT model)
+                                ELSE clip(model, 28) || ' and ' || (count(DISTINCT model) - 1) || ' more' END ||
+       coalesce(', capability ' || capability, '') AS title,
        min(cores, 256) AS cores, min(coalesce(fp64, 0), 256) AS fp64
 FROM (SELECT s.*, model, (SELECT group_concat(name || value) FROM card_fact JOIN catalog USING (name)
                    WHERE card_id = s.id AND topic = 'sm') AS resources

@@ -156,10 +156,7 @@ static void put_above(const Script *script, const Point *point, Axis x)
 static void put_annotation(const Script *script, const Trace *trace, const Point *point, Axis x)
 {
     g_autofree char *line = line_style(trace->kind, trace->style);
-    if (trace->kind == TRACE_LEVELS)
-        PUT(script, "set arrow from graph 0, first %g to graph 1, first %g nohead %s\n", point->y, point->y,
-            line);
-    else if (trace->kind == TRACE_EVENTS)
+    if (trace->kind == TRACE_EVENTS)
         PUT(script, "set arrow from %g, graph 0 to %g, graph 1.06 nohead %s\n", point->x, point->x, line);
     else if (trace->kind == TRACE_CAPS)
         PUT(script, "set arrow from %g, %g rto 1, 0 nohead front %s\n", point->x - 0.5, point->y, line);
@@ -188,6 +185,8 @@ static void add_plots(GString *plots, const Trace *trace, guint number, guint ba
         g_string_append_printf(
             plots, "%s 1:($3 < $4 ? $3 : NaN):(0):($4 - $3) with vectors nohead lc rgb '%s' lw 1.5", data,
             colour);
+    for (guint i = 0; trace->kind == TRACE_LEVELS && i < trace->points->len; i++)
+        g_string_append_printf(plots, ", %g with lines %s", g_array_index(trace->points, Point, i).y, line);
     if (trace->kind == TRACE_AREA)
         g_string_append_printf(
             plots, "%s 1:2 with filledcurves x1 lc rgb '%s' fs solid 0.55%s 1:2 with lines lc rgb '%s'", data,

@@ -156,7 +156,8 @@ static gboolean print(const Page *page, const Destination *destination, GError *
     guint printed = 0;
     for (guint i = 0; i < page->blocks->len; i++) {
         const Block *block = page->blocks->pdata[i];
-        if (!page_shows(page, i) || block->type == BLOCK_FOOTER || (block->plot && !destination->folder))
+        if (!page_shows(page, i) || block->type == BLOCK_FOOTER ||
+            (block->type == BLOCK_PLOT && !destination->folder))
             continue;
         fputs(printed++ ? "\n" : "", destination->stream);
         put_block(destination, page, block);

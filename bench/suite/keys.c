@@ -61,12 +61,48 @@ static gboolean read_field(const CaseField *field, const char *item, GArray *val
 
 static gboolean read_size(const char *item, GArray *values, GError **error)
 {
+    Value value = {0};
     if (!strstr(item, ".."))
-        return read_field(&case_fields[CASE_SHAPE], item, values, error);
+        return extents_parse(item, &value.array.extents, error) && add(values, value);
     g_autoptr(GArray) lengths = series_parse(item, error);
     for (guint i = 0; lengths && i < lengths->len; i++)
-        add(values, (Value){.spec.problem.shape = {1, {g_array_index(lengths, uint64_t, i)}}});
+        add(values, (Value){.array.extents = {1, {g_array_index(lengths, uint64_t, i)}}});
     return lengths != NULL;
+}
+
+/* So that a section, or one item of a list, can do without what the others have. */
+static gboolean is_none(const char *item)
+{
+    return g_ascii_strcasecmp(item, "none") == 0;
+}
+
+static gboolean read_layout(const char *item, GArray *values, GError **error)
+{
+    return read_field(&case_fields[CASE_LAYOUT], is_none(item) ? "" : item, values, error);
+}
+
+static gboolean read_axes(const char *item, GArray *values, GError **error)
+{
+    Value value = {0};
+    return axes_parse(item, &value.array.axes, error) && add(values, value);
+}
+
+static gboolean read_stride(const char *item, GArray *values, GError **error)
+{
+    g_autoptr(GArray) counts = read_counts(item, error);
+    for (guint i = 0; counts && i < counts->len; i++)
+        add(values, (Value){.array.stride = g_array_index(counts, uint64_t, i)});
+    return counts != NULL;
+}
+
+static gboolean read_pitch(const char *item, GArray *values, GError **error)
+{
+    if (is_none(item))
+        return add(values, (Value){0});
+    g_autoptr(GArray) counts = read_counts(item, error);
+    for (guint i = 0; counts && i < counts->len; i++)
+        add(values, (Value){.array.pitch = g_array_index(counts, uint64_t, i)});
+    return counts != NULL;
 }
 
 static gboolean read_fill(const char *item, GArray *values, GError **error)
@@ -177,6 +213,10 @@ static const Row rows[KEY_COUNT] = {
     [KEY_THREADS] = {read_threads},
     [KEY_SIGNAL] = {NULL, KEYS_SAMPLING},
     [KEY_METHOD] = {NULL, KEYS_SAMPLING},
+    [KEY_LAYOUT] = {read_layout},
+    [KEY_AXES] = {read_axes, KEYS_PLAN, "axes", "AXES", "The axes of the size to transform, as in NumPy: 0,1 (all)"},
+    [KEY_STRIDE] = {read_stride, KEYS_PLAN, "stride", "LIST", "The step from one element to the next (1)"},
+    [KEY_PITCH] = {read_pitch, KEYS_PLAN, "pitch", "LIST", "The length of a row with its padding (none)"},
     [KEY_BACKEND] = {read_backend, KEYS_PLAN, "backend", "LIST"},
     [KEY_DEVICE] = {read_word, KEYS_RUN, "device", "LIST", "GPUs by number, UUID prefix or name (all)"},
     [KEY_LAUNCHES] = {read_launches, KEYS_RUN, "launches", "N", "Worker processes that each measure everything"},
@@ -197,7 +237,7 @@ const CaseField *key_field(Key key)
     static const CaseFieldId released[CASE_FIRST_ADDED] = {CASE_SHAPE,     CASE_BATCH,     CASE_KIND,
                                                            CASE_PRECISION, CASE_PLACEMENT, CASE_THREADS,
                                                            CASE_PLANNER,   CASE_SIGNAL,    CASE_METHOD};
-    return key >= KEY_BACKEND ? NULL : &case_fields[key <= KEY_METHOD ? released[key] : (CaseFieldId)key];
+    return key >= KEY_AXES ? NULL : &case_fields[key <= KEY_METHOD ? released[key] : (CaseFieldId)key];
 }
 
 const char *key_name(Key key)
@@ -314,7 +354,7 @@ GArray *key_read(Key key, const char *text, GError **error)
     /* Text that was pasted has no-break spaces and multiplication signs. */
     g_autofree char *spaced = replace(text, "\u00A0", " ");
     g_autofree char *plain = replace(spaced, "\u00D7", "x");
-    g_auto(GStrv) items = g_strsplit(plain, ",", -1);
+    g_auto(GStrv) items = g_strsplit(plain, ",", key == KEY_AXES ? 1 : -1);
     for (char **item = items; *item; item++)
         if (!read_item(key, *item, values, error))
             return NULL;
@@ -346,7 +386,8 @@ static char *flag_text(const SuiteFlags *flags, Key key)
         return tuning_text(key);
     if (!texts)
         return flags->switches[key] ? g_strdup(rows[key].switched) : NULL;
-    return key > KEY_DEVICE ? g_strdup(texts[g_strv_length(texts) - 1]) : g_strjoinv(",", texts);
+    return key > KEY_DEVICE || key == KEY_AXES ? g_strdup(texts[g_strv_length(texts) - 1])
+                                               : g_strjoinv(",", texts);
 }
 
 gboolean section_read_flags(Section *section, const SuiteFlags *flags, GError **error)

@@ -2,6 +2,7 @@
  * (db/model/spec.h) give their keys, with the defaults and the help; keys.c has a row for each other key. */
 #pragma once
 
+#include "db/model/array.h"
 #include "db/model/run.h"
 
 typedef enum {
@@ -15,7 +16,11 @@ typedef enum {
     KEY_PLANNER,
     KEY_SIGNAL,
     KEY_METHOD,
-    KEY_BACKEND = CASE_FIELD_COUNT,
+    KEY_LAYOUT = CASE_LAYOUT,
+    KEY_AXES = CASE_FIELD_COUNT, /* whose commas make one value */
+    KEY_STRIDE,
+    KEY_PITCH,
+    KEY_BACKEND,
     /* These hold for the whole run, and all but the first have one value. */
     KEY_DEVICE,
     KEY_LAUNCHES,
@@ -62,6 +67,7 @@ typedef union {
         CaseSpec spec;       /* with the key's own field set */
         uint64_t fill_bytes; /* of a batch that is given so, and then 0 in the spec */
     };
+    Array array;   /* with the member of KEY_SIZE, KEY_AXES, KEY_STRIDE or KEY_PITCH set */
     double number; /* a switch is 0 or 1 */
     char word[WORD_BYTES];
 } Value;
@@ -73,6 +79,11 @@ typedef struct {
 
 void section_clear(Section *section);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Section, section_clear)
+
+static inline gboolean section_has_size(const Section *section)
+{
+    return section->values[KEY_SIZE] || section->values[KEY_LAYOUT];
+}
 
 const char *key_name(Key key);           /* NULL for a field that has no key */
 const CaseField *key_field(Key key);     /* NULL for a key that is no field */

@@ -188,35 +188,61 @@ static gboolean backend_takes(const Expansion *expansion, const Block *block, co
 static gboolean settle_spec(CaseSpec *spec)
 {
     Problem *problem = &spec->problem;
+    if (problem_has_layout(problem) && spec->method != METHOD_STEADY)
+        return FALSE;
     if (spec->method == METHOD_PUBLISHED) {
-        *problem = (Problem){KIND_R2C, problem->shape, 1, PRECISION_SINGLE, PLACEMENT_IN};
+        *problem = (Problem){KIND_R2C, problem->shape, 1, PRECISION_SINGLE, .placement = PLACEMENT_IN};
         spec->signal = SIGNAL_PAPER;
     }
-    if (problem->kind != KIND_R2C || problem->shape.rank > 1)
+    if (problem->kind != KIND_R2C || problem->shape.rank > 1 || problem_has_layout(problem))
         spec->signal = SIGNAL_RANDOM;
     return spec->method != METHOD_PUBLISHED || problem->shape.rank == 1;
 }
 
-/* `lists` has one for each field's key, or NULL where the field is absent. */
-static CaseSpec make_spec(const GArray *const *lists, guint combination)
+/* A size and a batch that stand beside a layout must be its own. */
+static gboolean settle_layout(Problem *problem, const Array *array, GError **error)
 {
-    CaseSpec spec = {0};
-    uint64_t fill_bytes = 0;
+    if (array->axes.count || array->stride > 1 || array->pitch || array->extents.rank > SHAPE_MAX_RANK)
+        return error_set(error, ERROR_INPUT,
+                         "a layout has its own lengths and strides; leave out size, axes, stride and pitch");
+    problem->shape = extents_to_shape(&array->extents);
+    if (problem->batch == 1)
+        problem->batch = 0;
+    return problem_settle_layout(problem, error);
+}
+
+static gboolean settle_problem(Problem *problem, const Array *array, uint64_t fill_bytes, GError **error)
+{
+    if (problem_has_layout(problem) && fill_bytes)
+        return error_set(error, ERROR_INPUT, "a layout has its own batch; leave that out");
+    if (problem_has_layout(problem))
+        return settle_layout(problem, array, error);
+    if (!array->extents.rank)
+        return error_set(error, ERROR_INPUT, "there is no size; add a line such as 'size = 2^10..2^20'");
+    if (!fill_bytes)
+        return problem_set_array(problem, array, problem->batch, error);
+    /* Counted without gaps or padding, so that every placement and layout gets the same batch. */
+    if (!problem_set_array(problem, array, 1, error))
+        return FALSE;
+    const Problem one = problem_packed(problem);
+    return problem_set_array(problem, array, MAX(fill_bytes / problem_input_bytes(&one), 1), error);
+}
+
+/* `lists` has one for each key before KEY_BACKEND, or NULL where that is not given. */
+static gboolean make_spec(const GArray *const *lists, guint combination, CaseSpec *spec, GError **error)
+{
+    static const Value absent;
+    const Value *values[KEY_BACKEND];
+    *spec = (CaseSpec){0};
     for (Key key = 0; key < KEY_BACKEND; key++) {
-        if (!lists[key])
-            continue;
-        const Value *value = &g_array_index(lists[key], Value, combination % lists[key]->len);
-        combination /= lists[key]->len;
-        case_field_copy(key_field(key), &spec, &value->spec);
-        fill_bytes = MAX(fill_bytes, value->fill_bytes);
+        values[key] = lists[key] ? &g_array_index(lists[key], Value, combination % lists[key]->len) : &absent;
+        combination /= lists[key] ? lists[key]->len : 1;
+        if (key != KEY_SIZE && key_field(key))
+            case_field_copy(key_field(key), spec, &values[key]->spec);
     }
-    /* Counted without the padding of a transform in place, so that both placements get the same batch. */
-    Problem item = spec.problem;
-    item.batch = 1;
-    item.placement = PLACEMENT_OUT;
-    if (fill_bytes)
-        spec.problem.batch = MAX(fill_bytes / problem_input_bytes(&item), 1);
-    return spec;
+    const Array array = {values[KEY_SIZE]->array.extents, values[KEY_AXES]->array.axes,
+                         values[KEY_STRIDE]->array.stride, values[KEY_PITCH]->array.pitch};
+    return settle_problem(&spec->problem, &array, values[KEY_BATCH]->fill_bytes, error);
 }
 
 static gboolean refuse_count(GError **error)
@@ -252,11 +278,11 @@ static gboolean expand_for(Expansion *expansion, const Block *block, const char 
     const gboolean known = shipped_foresee(backend, &abilities);
     SuitePart *part = NULL;
     for (guint combination = 0; combination < combinations; combination++) {
-        CaseSpec spec = make_spec(lists, combination);
+        CaseSpec spec;
+        if (!make_spec(lists, combination, &spec, error))
+            return FALSE;
         if (!settle_spec(&spec) || !abilities_fit(&abilities, &spec))
             continue;
-        if (!problem_check(&spec.problem, error))
-            return FALSE;
         part = part ? part : part_for(expansion->suite, backend, NULL);
         part_add_case(part, &spec);
         if (suite_case_count(expansion->suite) > SERIES_LIMIT)
@@ -280,8 +306,6 @@ static gboolean expand_block(Expansion *expansion, const Block *block, GError **
         lists[key] = given ? given : expansion->defaults->values[key];
         combinations *= lists[key] ? lists[key]->len : 1;
     }
-    if (!lists[KEY_SIZE])
-        return error_set(error, ERROR_INPUT, "there is no size; add a line such as 'size = 2^10..2^20'");
     if ((expansion->combinations += combinations) > most_combinations)
         return refuse_count(error);
 
@@ -338,7 +362,8 @@ Suite *suite_load(const char *const *names, const char *fallback, const SuiteFla
     g_auto(Section) typed = {0};
     if (!section_read_flags(&typed, flags, error))
         return NULL;
-    const char *const usual[] = {typed.values[KEY_SIZE] ? NULL : fallback, NULL};
+    const gboolean sized = section_has_size(&typed);
+    const char *const usual[] = {sized ? NULL : fallback, NULL};
     if (!names || !*names)
         names = usual;
 
@@ -346,14 +371,14 @@ Suite *suite_load(const char *const *names, const char *fallback, const SuiteFla
     for (const char *const *name = names; *name; name++)
         if (!source_read(source, *name, error))
             return NULL;
-    if (source->blocks->len == 0 && typed.values[KEY_SIZE])
+    if (source->blocks->len == 0 && sized)
         source_add_block(source, "the options");
 
     g_autoptr(Suite) suite = suite_empty(flags);
     if (*names) {
         suite->name = join_names(names);
         suite->text = g_strdup(source->text->str);
-    } else if (!typed.values[KEY_SIZE]) {
+    } else if (!sized) {
         error_set(error, ERROR_INPUT, "name a suite, or give --size");
         return NULL;
     }

@@ -39,7 +39,11 @@ gboolean abilities_read(json_t *declaration, Abilities *abilities, GError **erro
                        &abilities->threads, "tunes", &abilities->tunes, "compiles",
                        &abilities->compiles) != 0)
         return error_set(error, ERROR_ENVIRONMENT, "%s", cause.text);
-    return read_choices(declaration, "kinds", kind_names, &abilities->kinds, error) &&
+    const char *field_names[CASE_FIELD_COUNT + 1] = {0};
+    for (int id = 0; id < CASE_FIELD_COUNT; id++)
+        field_names[id] = case_fields[id].name;
+    return read_choices(declaration, "fields", field_names, &abilities->fields, error) &&
+           read_choices(declaration, "kinds", kind_names, &abilities->kinds, error) &&
            read_choices(declaration, "precisions", precision_names, &abilities->precisions, error) &&
            read_choices(declaration, "methods", method_names, &abilities->methods, error) &&
            read_choices(declaration, "planners", planner_names, &abilities->planners, error);
@@ -65,6 +69,12 @@ gboolean abilities_check(const Abilities *abilities, const CaseSpec *spec, GErro
 {
     if (spec->threads > 1 && !abilities->threads)
         return error_set(error, ERROR_UNSUPPORTED, "this back end has no threads");
+    /* A worker passes over a field that it does not know, and would time the plain case in its name. */
+    for (unsigned id = CASE_FIRST_ADDED; id < CASE_FIELD_COUNT; id++) {
+        g_autofree char *text = case_field_text(&case_fields[id], spec);
+        if (text && !case_fields[id].incidental && !choices_have(abilities->fields, id))
+            return error_set(error, ERROR_UNSUPPORTED, "this back end takes no %s", case_fields[id].name);
+    }
     return require(abilities->kinds, spec->problem.kind, "kind", kind_names, error) &&
            require(abilities->precisions, spec->problem.precision, "precision", precision_names, error) &&
            require(abilities->planners | 1U << PLANNER_NONE, spec->planner, "planner", planner_names, error);

@@ -11,7 +11,7 @@ enum { PIECE = 1 << 15 }; /* numbers made at a time; they fit a core's cache */
 
 typedef struct {
     const CaseSpec *spec;
-    Layout layout;
+    RowLayout layout;
     uint64_t pieces_per_row;
     uint32_t seed;
     double scale;
@@ -55,7 +55,7 @@ static void make_hermitian(uint64_t begin, uint64_t end, void *context)
 {
     const Filling *filling = context;
     const Problem *problem = &filling->spec->problem;
-    const Layout *layout = &filling->layout;
+    const RowLayout *layout = &filling->layout;
     const uint64_t last = problem->shape.n[problem->shape.rank - 1];
 
     for (uint64_t index = begin; index < end; index++) {
@@ -83,7 +83,7 @@ gboolean input_fill(const CaseSpec *spec, uint32_t seed, void *buffer, GError **
     /* A transform grows random input by the root of its length. Half precision has room for that only if
      * the input starts as far below 1 as the output ends above it. */
     const double points = (double)shape_points(&problem->shape);
-    const Layout layout = problem_input_layout(problem);
+    const RowLayout layout = problem_input_rows(problem);
     const uint64_t numbers = layout.length * (layout.real ? 1 : 2), rows = problem->batch * layout.rows;
     Filling filling = {
         .spec = spec,

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     const Problem *problem;
     const void *input, *output;
-    Layout in, out;
+    RowLayout in, out;
     uint64_t number_bytes;
     uint64_t last; /* the length of the fastest axis */
     Folding fold;
@@ -58,7 +58,7 @@ static void transform(WIDE_FFTW(plan) plan, Complex *values)
 }
 
 /* Where an element of a batch item lies, counted in numbers. */
-static inline uint64_t place(const Layout *layout, uint64_t item, uint64_t row, uint64_t column)
+static inline uint64_t place(const RowLayout *layout, uint64_t item, uint64_t row, uint64_t column)
 {
     return (item * layout->rows + row) * layout->pitch + column * (layout->real ? 1 : 2);
 }
@@ -73,7 +73,7 @@ static void read_points(const Item *item, uint64_t first, uint64_t count, Comple
 {
     const Reference *ref = item->reference;
     const Precision precision = ref->problem->precision;
-    const Layout in = ref->in;
+    const RowLayout in = ref->in;
     uint64_t row = first < ref->last ? 0 : first / ref->last, column = first - row * ref->last;
     if (ref->fold.twiddled && first + AHEAD * ref->fold.width < in.length)
         prefetch(ref, ref->input, place(&in, item->index, 0, first + AHEAD * ref->fold.width));
@@ -332,8 +332,8 @@ gboolean WIDE_COMPARE(const Problem *problem, const void *input, const void *out
         .problem = problem,
         .input = input,
         .output = output,
-        .in = problem_input_layout(problem),
-        .out = problem_output_layout(problem),
+        .in = problem_input_rows(problem),
+        .out = problem_output_rows(problem),
         .number_bytes = precision_bytes(problem->precision),
         .last = problem->shape.n[problem->shape.rank - 1],
         .fold = reference_fold(problem),

@@ -107,10 +107,11 @@ static Row *add_row(Gather *gather, const RowKey *key)
 
 Attempt *gather_attempt(Gather *gather, const RowKey *key, Status status, const char *message, GError **error)
 {
-    if (!problem_check(&key->spec.problem, error))
+    RowKey settled = *key;
+    if (!problem_settle_layout(&settled.spec.problem, error))
         return NULL;
-    const Row *row = g_tree_lookup(gather->rows, key);
-    Attempt *attempt = (row ? row : add_row(gather, key))->attempt;
+    const Row *row = g_tree_lookup(gather->rows, &settled);
+    Attempt *attempt = (row ? row : add_row(gather, &settled))->attempt;
     if (status > attempt->status || (status == attempt->status && !attempt->message)) {
         attempt->status = status;
         g_free(attempt->message);

@@ -99,7 +99,7 @@ gboolean codec_read_spec(json_t *json, CaseSpec *spec, GError **error)
         if (!case_field_is_added(field) || (value && !json_is_null(value)))
             get_field(&members, field, spec);
     }
-    return finish(&members, error) && problem_check(&spec->problem, error);
+    return finish(&members, error) && problem_settle_layout(&spec->problem, error);
 }
 
 static void get_samples(Members *members, Attempt *attempt)

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "db/model/layout.h"
 
 #define NAME(id, name, ...) name,
 #define TRAITS(id, name, ...) {__VA_ARGS__},
@@ -16,8 +17,7 @@ const char *const kind_names[] = {KINDS(NAME) NULL};
 const char *const precision_names[] = {PRECISIONS(NAME) NULL};
 const char *const placement_names[] = {"in", "out", NULL};
 
-/* Saturates just past the limit, so that no product of counts can wrap round. */
-static uint64_t multiply(uint64_t a, uint64_t b)
+uint64_t count_multiply(uint64_t a, uint64_t b)
 {
     uint64_t product;
     return __builtin_mul_overflow(a, b, &product) || product > PROBLEM_MAX_POINTS ? PROBLEM_MAX_POINTS + 1
@@ -44,7 +44,7 @@ static gboolean scan_count(const char **text, uint64_t *count)
         return FALSE;
     *count = 1;
     for (uint64_t i = 0; i < MIN(exponent, 64); i++)
-        *count = multiply(*count, base);
+        *count = count_multiply(*count, base);
     return TRUE;
 }
 
@@ -62,29 +62,58 @@ gboolean count_parse(const char *text, uint64_t *count, GError **error)
     return *count <= PROBLEM_MAX_POINTS || refuse(text, "is past the limit of 2^48", error);
 }
 
-gboolean shape_parse(const char *text, Shape *shape, GError **error)
+gboolean extents_parse(const char *text, Extents *extents, GError **error)
 {
-    *shape = (Shape){0};
+    *extents = (Extents){0};
+    uint64_t points = 1;
     for (const char *at = text;; at++) {
         uint64_t length;
         if (!scan_count(&at, &length) || (*at && g_ascii_tolower(*at) != 'x'))
             return refuse(text, "is not a size; write 1024, 2^20, 2^20..2^27 or 64x32x32", error);
-        if (shape->rank == SHAPE_MAX_RANK)
-            return refuse(text, "has more than three dimensions", error);
-        shape->n[shape->rank++] = length;
+        if (extents->rank == EXTENTS_MAX_RANK)
+            return refuse(text, "has more than eight dimensions", error);
+        extents->n[extents->rank++] = length;
+        points = count_multiply(points, length);
         if (!*at)
             break;
     }
-    return shape_points(shape) <= PROBLEM_MAX_POINTS ||
-           refuse(text, "is past the limit of 2^48 points", error);
+    return points <= PROBLEM_MAX_POINTS || refuse(text, "is past the limit of 2^48 points", error);
+}
+
+Shape extents_to_shape(const Extents *extents)
+{
+    Shape shape = {.rank = extents->rank};
+    memcpy(shape.n, extents->n, sizeof shape.n);
+    return shape;
+}
+
+gboolean shape_parse(const char *text, Shape *shape, GError **error)
+{
+    Extents extents;
+    if (!extents_parse(text, &extents, error))
+        return FALSE;
+    if (extents.rank > SHAPE_MAX_RANK)
+        return refuse(text, "has more than three dimensions", error);
+    *shape = extents_to_shape(&extents);
+    return TRUE;
+}
+
+static char *join_lengths(const uint64_t *lengths, int rank)
+{
+    GString *text = g_string_new(NULL);
+    for (int axis = 0; axis < rank; axis++)
+        g_string_append_printf(text, "%s%" PRIu64, axis ? "x" : "", lengths[axis]);
+    return g_string_free(text, FALSE);
+}
+
+char *extents_to_text(const Extents *extents)
+{
+    return join_lengths(extents->n, extents->rank);
 }
 
 char *shape_to_text(const Shape *shape)
 {
-    GString *text = g_string_new(NULL);
-    for (int axis = 0; axis < shape->rank; axis++)
-        g_string_append_printf(text, "%s%" PRIu64, axis ? "x" : "", shape->n[axis]);
-    return g_string_free(text, FALSE);
+    return join_lengths(shape->n, shape->rank);
 }
 
 char *shape_to_label(const Shape *shape)
@@ -99,13 +128,17 @@ uint64_t shape_points(const Shape *shape)
 {
     uint64_t points = 1;
     for (int axis = 0; axis < shape->rank; axis++)
-        points = multiply(points, shape->n[axis]);
+        points = count_multiply(points, shape->n[axis]);
     return points;
 }
 
 gboolean problem_check(const Problem *problem, GError **error)
 {
-    const uint64_t points = multiply(shape_points(&problem->shape), problem->batch);
+    const KindTraits *traits = &kind_traits[problem->kind];
+    for (int axis = 0; traits->type == 1 && !traits->sine && axis < problem->shape.rank; axis++)
+        if (problem->shape.n[axis] == 1)
+            return error_set(error, ERROR_INPUT, "dct1 is not defined for a length of 1");
+    const uint64_t points = count_multiply(shape_points(&problem->shape), problem->batch);
     if (points >= 1 && points <= PROBLEM_MAX_POINTS)
         return TRUE;
     g_autofree char *shape = shape_to_text(&problem->shape);
@@ -127,6 +160,11 @@ gboolean problem_is_real(const Problem *problem)
     return kind_traits[problem->kind].real_input || kind_traits[problem->kind].real_output;
 }
 
+gboolean problem_is_halved(const Problem *problem)
+{
+    return kind_traits[problem->kind].real_input != kind_traits[problem->kind].real_output;
+}
+
 gboolean problem_is_destructive(const Problem *problem)
 {
     return problem->placement == PLACEMENT_IN || kind_traits[problem->kind].overwrites_input;
@@ -138,13 +176,13 @@ uint64_t precision_bytes(Precision precision)
     return bytes[precision];
 }
 
-static Layout layout(const Problem *problem, gboolean real)
+static RowLayout rows_of(const Problem *problem, gboolean real)
 {
     const uint64_t last = problem->shape.n[problem->shape.rank - 1];
-    const gboolean halved = kind_traits[problem->kind].real_input != kind_traits[problem->kind].real_output;
+    const gboolean halved = problem_is_halved(problem);
     const uint64_t complex_length = halved ? last / 2 + 1 : last;
     const gboolean padded = halved && problem->placement == PLACEMENT_IN;
-    return (Layout){
+    return (RowLayout){
         .real = real,
         .rows = shape_points(&problem->shape) / last,
         .length = real ? last : complex_length,
@@ -152,29 +190,41 @@ static Layout layout(const Problem *problem, gboolean real)
     };
 }
 
-Layout problem_input_layout(const Problem *problem)
+RowLayout problem_input_rows(const Problem *problem)
 {
-    return layout(problem, kind_traits[problem->kind].real_input);
+    return rows_of(problem, kind_traits[problem->kind].real_input);
 }
 
-Layout problem_output_layout(const Problem *problem)
+RowLayout problem_output_rows(const Problem *problem)
 {
-    return layout(problem, kind_traits[problem->kind].real_output);
+    return rows_of(problem, kind_traits[problem->kind].real_output);
 }
 
-static uint64_t buffer_bytes(const Problem *problem, Layout side)
+static uint64_t span_numbers(const Problem *problem, Operand side)
 {
-    return problem->batch * side.rows * side.pitch * precision_bytes(problem->precision);
+    const Lattice lattice = problem_lattice(problem, side);
+    return lattice_span(&lattice) * (lattice.real ? 1 : 2);
+}
+
+static uint64_t buffer_numbers(const Problem *problem, Operand side, RowLayout rows)
+{
+    if (!problem_has_layout(problem))
+        return problem->batch * rows.rows * rows.pitch;
+    return problem->placement == PLACEMENT_IN
+               ? MAX(span_numbers(problem, OPERAND_IN), span_numbers(problem, OPERAND_OUT))
+               : span_numbers(problem, side);
 }
 
 uint64_t problem_input_bytes(const Problem *problem)
 {
-    return buffer_bytes(problem, problem_input_layout(problem));
+    return buffer_numbers(problem, OPERAND_IN, problem_input_rows(problem)) *
+           precision_bytes(problem->precision);
 }
 
 uint64_t problem_output_bytes(const Problem *problem)
 {
-    return buffer_bytes(problem, problem_output_layout(problem));
+    return buffer_numbers(problem, OPERAND_OUT, problem_output_rows(problem)) *
+           precision_bytes(problem->precision);
 }
 
 uint64_t problem_footprint_bytes(const Problem *problem)
@@ -185,9 +235,8 @@ uint64_t problem_footprint_bytes(const Problem *problem)
 
 uint64_t problem_traffic_bytes(const Problem *problem)
 {
-    Problem unpadded = *problem;
-    unpadded.placement = PLACEMENT_OUT;
-    return problem_footprint_bytes(&unpadded);
+    const Problem packed = problem_packed(problem);
+    return problem_footprint_bytes(&packed);
 }
 
 double problem_flops(const Problem *problem)

@@ -11,13 +11,22 @@
     X(C2C,         "c2c",         .inverse = FALSE) \
     X(C2C_INVERSE, "c2c-inverse", .inverse = TRUE) \
     X(R2C,         "r2c",         .real_input = TRUE) \
-    X(C2R,         "c2r",         .real_output = TRUE, .inverse = TRUE, .overwrites_input = TRUE)
+    X(C2R,         "c2r",         .real_output = TRUE, .inverse = TRUE, .overwrites_input = TRUE) \
+    X(DCT1,        "dct1",        .real_input = TRUE, .real_output = TRUE, .type = 1) \
+    X(DCT2,        "dct2",        .real_input = TRUE, .real_output = TRUE, .type = 2) \
+    X(DCT3,        "dct3",        .real_input = TRUE, .real_output = TRUE, .type = 3) \
+    X(DCT4,        "dct4",        .real_input = TRUE, .real_output = TRUE, .type = 4) \
+    X(DST1,        "dst1",        .real_input = TRUE, .real_output = TRUE, .sine = TRUE, .type = 1) \
+    X(DST2,        "dst2",        .real_input = TRUE, .real_output = TRUE, .sine = TRUE, .type = 2) \
+    X(DST3,        "dst3",        .real_input = TRUE, .real_output = TRUE, .sine = TRUE, .type = 3) \
+    X(DST4,        "dst4",        .real_input = TRUE, .real_output = TRUE, .sine = TRUE, .type = 4)
 
 /* With the bytes of one real number. */
 #define PRECISIONS(X) \
-    X(HALF,   "half",   2) \
-    X(SINGLE, "single", 4) \
-    X(DOUBLE, "double", 8)
+    X(HALF,     "half",     2) \
+    X(SINGLE,   "single",   4) \
+    X(DOUBLE,   "double",   8) \
+    X(BFLOAT16, "bfloat16", 2)
 /* clang-format on */
 
 #define KIND_ID(id, ...) KIND_##id,
@@ -31,6 +40,8 @@ typedef struct {
     gboolean real_output;
     gboolean inverse;          /* the exponent is positive */
     gboolean overwrites_input; /* even out of place */
+    int type;                  /* 1 to 4 of a cosine or sine transform, unscaled as FFTW defines it; else 0 */
+    gboolean sine;
 } KindTraits;
 
 extern const KindTraits kind_traits[]; /* by Kind */
@@ -40,7 +51,7 @@ extern const char *const kind_names[];
 extern const char *const precision_names[];
 extern const char *const placement_names[];
 
-enum { SHAPE_MAX_RANK = 3 };
+enum { SHAPE_MAX_RANK = 3, EXTENTS_MAX_RANK = 8, LAYOUT_MAX_LOOPS = 5 };
 
 /* Points in a whole batch. Far beyond any memory, and small enough that no byte count overflows. */
 #define PROBLEM_MAX_POINTS (UINT64_C(1) << 48)
@@ -50,26 +61,53 @@ typedef struct {
     uint64_t n[SHAPE_MAX_RANK]; /* slowest axis first */
 } Shape;
 
+/* The lengths of an array, of which a shape is the part that is transformed. */
+typedef struct {
+    int rank;
+    uint64_t n[EXTENTS_MAX_RANK];
+} Extents;
+
+/* A length, and the step along it in each buffer, counted in that buffer's elements, real or complex. */
+typedef struct {
+    uint64_t n, in, out;
+} Dimension;
+
+/* All zero for contiguous data. layout.h makes and reads the others. */
+typedef struct {
+    int rank, loop_count;
+    Dimension axes[SHAPE_MAX_RANK];    /* with the lengths of the shape */
+    Dimension loops[LAYOUT_MAX_LOOPS]; /* slowest first; their lengths multiply to the batch */
+} Layout;
+
 typedef struct {
     Kind kind;
     Shape shape;
     uint64_t batch;
     Precision precision;
     Placement placement;
+    Layout layout;
 } Problem;
 
-/* How one batch item lies in a buffer: rows along the last axis, one after another. */
+/* How one batch item lies in a buffer if there is no layout: rows along the last axis, one after another. */
 typedef struct {
     gboolean real; /* an element is one number, not two */
     uint64_t rows;
     uint64_t length; /* elements in a row: n / 2 + 1 on the complex side of a real transform */
     uint64_t pitch;  /* numbers from one row to the next, with any padding */
-} Layout;
+} RowLayout;
 
 /* Reads a positive count: 1024, 2^20 or 3^7. */
 gboolean count_parse(const char *text, uint64_t *count, GError **error);
 
+/* Saturates just past PROBLEM_MAX_POINTS, so that no product of counts can wrap round. */
+uint64_t count_multiply(uint64_t a, uint64_t b);
+
 /* Reads one size: 1024, 2^20, 64x32x32 or 2^10x2^10. */
+gboolean extents_parse(const char *text, Extents *extents, GError **error);
+char *extents_to_text(const Extents *extents);
+Shape extents_to_shape(const Extents *extents); /* of at most SHAPE_MAX_RANK */
+
+/* The same, of at most three lengths. */
 gboolean shape_parse(const char *text, Shape *shape, GError **error);
 char *shape_to_text(const Shape *shape);  /* "1048576", "151x2229": the archive's form */
 char *shape_to_label(const Shape *shape); /* the same, but a long power of two is "2^20" */
@@ -80,17 +118,19 @@ gboolean problem_check(const Problem *problem, GError **error);
 
 char *problem_to_text(const Problem *problem); /* "r2c 2^20 single out", "c2c 1009 batch 32768 double in" */
 gboolean problem_is_real(const Problem *problem);        /* on either side */
+gboolean problem_is_halved(const Problem *problem);      /* real on one side only */
 gboolean problem_is_destructive(const Problem *problem); /* a call may overwrite its input */
 uint64_t precision_bytes(Precision precision);           /* of one real number */
 
-Layout problem_input_layout(const Problem *problem);
-Layout problem_output_layout(const Problem *problem);
+RowLayout problem_input_rows(const Problem *problem);
+RowLayout problem_output_rows(const Problem *problem);
 
-/* The size of each buffer. In place there is one, with real rows padded, and both give its size. */
+/* The size of each buffer, with its gaps. In place there is one, with real rows padded, and both give its
+ * size. */
 uint64_t problem_input_bytes(const Problem *problem);
 uint64_t problem_output_bytes(const Problem *problem);
 
-/* The memory that the buffers take, and the least that a transform must read plus write. */
+/* The memory that the buffers take, and the least that a transform must read plus write, without gaps. */
 uint64_t problem_footprint_bytes(const Problem *problem);
 uint64_t problem_traffic_bytes(const Problem *problem);
 

@@ -20,6 +20,16 @@ static char *print_shape(const void *shape)
     return shape_to_text(shape);
 }
 
+static gboolean parse_layout(const char *text, void *layout, GError **error)
+{
+    return layout_parse(text, layout, error);
+}
+
+static char *print_layout(const void *layout)
+{
+    return layout_to_text(layout);
+}
+
 #define AT(member) offsetof(CaseSpec, member), sizeof(((CaseSpec *)NULL)->member)
 
 /* clang-format off */
@@ -42,6 +52,9 @@ const CaseField case_fields[] = {
                       .key = "planner", .choices = planner_names + 1, .usual = "estimate", .help = "FFTW's"},
     [CASE_SIGNAL] = {"signal", AT(signal), TYPE_CHOICE, .optional = TRUE, .words = signal_names,
                      .key = "signal", .choices = signal_names + 1, .usual = "random", .help = "The input"},
+    [CASE_LAYOUT] = {"layout", AT(problem.layout), TYPE_TEXT, .optional = TRUE, .parse = parse_layout,
+                     .print = print_layout, .key = "layout",
+                     .help = "Any lengths and strides, in place of a size: '1024:8:1*8:1:1024'"},
 };
 /* clang-format on */
 
@@ -128,7 +141,7 @@ gboolean case_spec_parse(const char *const texts[CASE_FIELD_COUNT], CaseSpec *sp
     for (int id = 0; id < CASE_FIELD_COUNT; id++)
         if (!case_field_parse(&case_fields[id], texts[id], spec, error))
             return FALSE;
-    return problem_check(&spec->problem, error);
+    return problem_settle_layout(&spec->problem, error);
 }
 
 static int compare_shapes(const Shape *a, const Shape *b)

@@ -5,8 +5,8 @@
 
 #include <stddef.h>
 
+#include "db/model/layout.h"
 #include "db/model/phase.h"
-#include "db/model/problem.h"
 
 typedef enum { PLANNER_NONE, PLANNER_ESTIMATE, PLANNER_MEASURE, PLANNER_PATIENT, PLANNER_EXHAUSTIVE } Planner;
 typedef enum { SIGNAL_UNKNOWN, SIGNAL_RANDOM, SIGNAL_PAPER } Signal;
@@ -34,6 +34,7 @@ typedef enum {
     CASE_METHOD,
     CASE_PLANNER,
     CASE_SIGNAL,
+    CASE_LAYOUT,
     /* Add fields here. */
     CASE_FIELD_COUNT,
 } CaseFieldId;
@@ -81,7 +82,7 @@ gboolean case_field_is_added(const CaseField *field);
 char *case_field_text(const CaseField *field, const CaseSpec *spec);
 
 /* Sets the field from text, in which NULL or "" is absent. Errors are ERROR_INPUT, and quote the text but do
- * not name the field. A spec whose fields are all set still needs problem_check(). */
+ * not name the field. A spec whose fields are all set still needs problem_settle_layout(). */
 gboolean case_field_parse(const CaseField *field, const char *text, CaseSpec *spec, GError **error);
 
 /* A count, or the index of a choice. */

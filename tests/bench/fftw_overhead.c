@@ -50,8 +50,9 @@ int main(void)
         return 1;
     puts("C2C single, out of place (target: within 5%)\n  length   bare (us)  fftlab (us)  difference");
     for (uint64_t length = 64; length <= 1 << 18; length *= 4) {
-        const CaseSpec spec = {.problem = {KIND_C2C, {1, {length}}, 1, PRECISION_SINGLE, PLACEMENT_OUT},
-                               .threads = 1};
+        const CaseSpec spec = {
+            .problem = {KIND_C2C, {1, {length}}, 1, PRECISION_SINGLE, .placement = PLACEMENT_OUT},
+            .threads = 1};
         g_autoptr(GArray) bare = g_array_new(FALSE, FALSE, sizeof(double));
         g_autoptr(GArray) ours = g_array_new(FALSE, FALSE, sizeof(double));
         for (int turn = 0; turn < TURNS; turn++) {

@@ -31,7 +31,7 @@ typedef struct {
 
 static Problem c2c(uint64_t length, uint64_t batch, Precision precision)
 {
-    return (Problem){KIND_C2C, {1, {length}}, batch, precision, PLACEMENT_OUT};
+    return (Problem){KIND_C2C, {1, {length}}, batch, precision, .placement = PLACEMENT_OUT};
 }
 
 static double ms_at_share(Problem problem, double share)
@@ -88,7 +88,8 @@ static void add_throughput(Target *target)
 
 static void add_ladder(Target *target, int exponent)
 {
-    const Problem problem = {KIND_R2C, {1, {1ULL << exponent}}, 1, PRECISION_SINGLE, PLACEMENT_OUT};
+    const Problem problem = {
+        KIND_R2C, {1, {1ULL << exponent}}, 1, PRECISION_SINGLE, .placement = PLACEMENT_OUT};
     Case *item = case_new(&(CaseSpec){problem, METHOD_LADDER, SIGNAL_PAPER});
     g_ptr_array_add(target->cases, item);
     const double top_ms = (double)problem_traffic_bytes(&problem) / (0.95 * both_ways_gbs) / 1e6;
@@ -145,7 +146,7 @@ static void add_card(Run *run, int index)
         {c2c(360, 50000, PRECISION_SINGLE), {0.18, 0.001, 10}, {0.27, 0.001, 300}},
         {c2c(500, 50000, PRECISION_SINGLE), {0.5, 0.05, 10}, {0.47, 0.05, 300}},
         {c2c(64, 1000, PRECISION_SINGLE), {0.0004, 0.001, 10}, {.status = STATUS_WRONG}},
-        {{KIND_R2C, {2, {64, 48}}, 1, PRECISION_SINGLE, PLACEMENT_IN},
+        {{KIND_R2C, {2, {64, 48}}, 1, PRECISION_SINGLE, .placement = PLACEMENT_IN},
          {0.005, 0.001, 10},
          {.status = STATUS_UNSUPPORTED}},
     };

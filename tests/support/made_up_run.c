@@ -123,7 +123,8 @@ static void add_cases(Target *target, int threads, double scale)
     const Method method = strcmp(source, "fftlab") ? METHOD_SINGLE_CALL : METHOD_STEADY;
     const Planner planner = threads ? PLANNER_ESTIMATE : PLANNER_NONE;
     for (int exponent = 20; exponent <= largest; exponent++) {
-        Problem problem = {KIND_R2C, {1, {1ULL << exponent}}, 1, PRECISION_SINGLE, PLACEMENT_OUT};
+        Problem problem = {
+            KIND_R2C, {1, {1ULL << exponent}}, 1, PRECISION_SINGLE, .placement = PLACEMENT_OUT};
         add_case(target, (CaseSpec){problem, method, SIGNAL_PAPER, planner, threads}, scale);
         problem.placement = PLACEMENT_IN;
         if (!threads && method == METHOD_STEADY)

@@ -50,7 +50,8 @@ static Target *make_target(GRand *random, const Sketch *sketch)
     const double level =
         (sketch->all_factor ? sketch->all_factor : 1) * exp(sketch->run_noise * normal(random));
     for (int i = 0; i < sketch->cases; i++) {
-        const Problem problem = {KIND_C2C, {1, {64 + (uint64_t)i}}, 1, PRECISION_SINGLE, PLACEMENT_OUT};
+        const Problem problem = {
+            KIND_C2C, {1, {64 + (uint64_t)i}}, 1, PRECISION_SINGLE, .placement = PLACEMENT_OUT};
         Case *item = case_new(&(CaseSpec){.problem = problem, .signal = SIGNAL_RANDOM});
         for (int launch = 1; launch <= sketch->launches; launch++)
             g_ptr_array_add(item->attempts, make_attempt(random, sketch, launch, i == 0, level));

@@ -5,7 +5,7 @@
 static const CaseSpec plain = {.problem = {.shape = {1, {1024}}, .batch = 1}};
 
 /* Another value for each field of TYPE_TEXT. */
-static const char *const other_texts[CASE_FIELD_COUNT] = {[CASE_SHAPE] = "32x32"};
+static const char *const other_texts[CASE_FIELD_COUNT] = {[CASE_SHAPE] = "32x32", [CASE_LAYOUT] = "1024:2"};
 
 static CaseSpec vary(const CaseField *field)
 {

@@ -126,7 +126,7 @@ static void test_fault_is_caught(gconstpointer which)
     fault = GPOINTER_TO_INT(which);
     for (int i = 0; i < 16; i++) {
         const Problem problem = {i % 4, i / 8 ? (Shape){1, {36864}} : (Shape){2, {6, 10}}, 3,
-                                 PRECISION_SINGLE, i / 4 % 2};
+                                 PRECISION_SINGLE, .placement = i / 4 % 2};
         const gboolean destructive = problem.placement == PLACEMENT_IN || problem.kind == KIND_C2R;
         const gboolean last_is_padding = problem.placement == PLACEMENT_IN && problem_is_real(&problem);
         if ((fault == DESTROYS_INPUT && destructive) || (fault == SKIPS_LAST_ELEMENT && last_is_padding))
@@ -142,7 +142,7 @@ static void test_fault_is_caught(gconstpointer which)
 
 static void test_an_earlier_check_covers_only_the_same_bits(void)
 {
-    Job job = job_for((Problem){KIND_C2C, {1, {64}}, 3, PRECISION_SINGLE, PLACEMENT_OUT});
+    Job job = job_for((Problem){KIND_C2C, {1, {64}}, 3, PRECISION_SINGLE, .placement = PLACEMENT_OUT});
     fault = SOUND;
     g_assert_true(measure(&job, NULL));
     g_assert_cmpuint(job.verified.digest, !=, 0);
@@ -156,7 +156,7 @@ static void test_a_stall_does_not_decide_the_time(void)
 {
     fault = SOUND;
     for (int i = 0; i < 2; i++) {
-        Job job = job_for((Problem){KIND_C2C, {1, {64}}, 1, PRECISION_SINGLE, PLACEMENT_OUT});
+        Job job = job_for((Problem){KIND_C2C, {1, {64}}, 1, PRECISION_SINGLE, .placement = PLACEMENT_OUT});
         job.settings.budget_ms = 10;
         watched = job.attempt;
         stall_in_sampling = i == 1;
@@ -220,7 +220,7 @@ static void test_a_device_is_sampled_in_several_places(void)
 {
     for (int i = 0; i < 10; i++) {
         fault = i < 8 ? SOUND : i == 8 ? STOPS_AFTER_ONE_CALL : SPOILS_ONE_ITEM;
-        Job job = job_for((Problem){i % 4, {1, {4096}}, 3, PRECISION_SINGLE, i / 4 % 2});
+        Job job = job_for((Problem){i % 4, {1, {4096}}, 3, PRECISION_SINGLE, .placement = i / 4 % 2});
         g_assert_cmpint(measure_on_device(&job, NULL, NULL), ==, fault == SOUND);
         g_assert_cmpfloat(facts_number(job.attempt->facts, "placements"), ==, 6);
         g_assert_cmpuint(g_hash_table_size(places), >=, 2);
@@ -238,7 +238,7 @@ static void test_a_device_is_sampled_in_several_places(void)
 static void test_a_case_that_fills_the_device_stays_in_one_place(void)
 {
     fault = SOUND;
-    Job job = job_for((Problem){KIND_C2C, {1, {4096}}, 3, PRECISION_SINGLE, PLACEMENT_OUT});
+    Job job = job_for((Problem){KIND_C2C, {1, {4096}}, 3, PRECISION_SINGLE, .placement = PLACEMENT_OUT});
     job.settings.repeats = 2;
     g_assert_true(measure_on_device(&job, little_is_free, NULL));
     g_assert_null(facts_find(job.attempt->facts, "placements"));
@@ -254,7 +254,7 @@ static void test_reference_agrees_with_the_definition(void)
 {
     enum { N = 32 };
     for (Precision precision = PRECISION_HALF; precision <= PRECISION_DOUBLE; precision++) {
-        Job job = job_for((Problem){KIND_C2C, {1, {N}}, 1, precision, PLACEMENT_OUT});
+        Job job = job_for((Problem){KIND_C2C, {1, {N}}, 1, precision, .placement = PLACEMENT_OUT});
         g_autofree void *input = input_new(&job.spec, 5, NULL);
         double output[2 * N];
         for (uint64_t k = 0; k < N; k++) {
@@ -281,7 +281,7 @@ static void test_reference_agrees_with_the_definition(void)
 
 static void test_first_of_the_worst_items_is_named(void)
 {
-    Job job = job_for((Problem){KIND_C2C, {1, {64}}, 1 << 12, PRECISION_SINGLE, PLACEMENT_OUT});
+    Job job = job_for((Problem){KIND_C2C, {1, {64}}, 1 << 12, PRECISION_SINGLE, .placement = PLACEMENT_OUT});
     const Problem *problem = &job.spec.problem;
     g_autofree void *input = input_new(&job.spec, 1, NULL);
     g_autofree void *unwritten = memory_new(problem_output_bytes(problem), NULL);
@@ -306,7 +306,7 @@ static void test_half_round_trip(void)
 
 static void test_paper_peaks(void)
 {
-    Job job = job_for((Problem){KIND_R2C, {1, {65536}}, 1, PRECISION_SINGLE, PLACEMENT_OUT});
+    Job job = job_for((Problem){KIND_R2C, {1, {65536}}, 1, PRECISION_SINGLE, .placement = PLACEMENT_OUT});
     job.spec.signal = SIGNAL_PAPER;
     fault = SOUND;
     g_assert_true(measure(&job, NULL));

@@ -42,18 +42,18 @@ static void test_sizes(void)
 
 static void test_bytes(void)
 {
-    Problem problem = {KIND_R2C, {2, {3, 5}}, 2, PRECISION_SINGLE, PLACEMENT_OUT};
+    Problem problem = {KIND_R2C, {2, {3, 5}}, 2, PRECISION_SINGLE, .placement = PLACEMENT_OUT};
     g_assert_cmpuint(problem_input_bytes(&problem), ==, 120);
     g_assert_cmpuint(problem_output_bytes(&problem), ==, 144);
     problem.placement = PLACEMENT_IN;
     g_assert_cmpuint(problem_footprint_bytes(&problem), ==, 144);
     g_assert_cmpuint(problem_traffic_bytes(&problem), ==, 264);
 
-    const Problem huge = {KIND_C2C, {1, {1 << 20}}, 1 << 13, PRECISION_DOUBLE, PLACEMENT_OUT};
+    const Problem huge = {KIND_C2C, {1, {1 << 20}}, 1 << 13, PRECISION_DOUBLE, .placement = PLACEMENT_OUT};
     g_assert_cmpuint(problem_footprint_bytes(&huge), ==, UINT64_C(1) << 38);
     g_assert_cmpfloat(problem_flops(&huge), ==, 100 * 0x1p33);
     const Problem wrapping = {
-        KIND_C2C, {1, {UINT64_C(1) << 32}}, UINT64_C(1) << 32, PRECISION_HALF, PLACEMENT_IN};
+        KIND_C2C, {1, {UINT64_C(1) << 32}}, UINT64_C(1) << 32, PRECISION_HALF, .placement = PLACEMENT_IN};
     g_assert_false(problem_check(&wrapping, NULL));
 }
 
@@ -79,7 +79,7 @@ static void test_text(void)
 
 static Case *three_launches(void)
 {
-    const CaseSpec spec = {.problem = {KIND_C2C, {1, {8}}, 1, PRECISION_SINGLE, PLACEMENT_OUT}};
+    const CaseSpec spec = {.problem = {KIND_C2C, {1, {8}}, 1, PRECISION_SINGLE, .placement = PLACEMENT_OUT}};
     const double samples[][4] = {{1, 1, 1, 1}, {2, 2, 2, 50}, {9, 9, 9, 9}};
     Case *item = case_new(&spec);
     for (int launch = 0; launch < 3; launch++) {

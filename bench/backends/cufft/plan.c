@@ -27,7 +27,7 @@ static cudaDataType data_type(Precision precision, gboolean real)
 static gboolean make_plan(Plan *plan, const Problem *problem, GError **error)
 {
     const int last = problem->shape.rank - 1;
-    const Layout layouts[] = {problem_input_layout(problem), problem_output_layout(problem)};
+    const RowLayout layouts[] = {problem_input_rows(problem), problem_output_rows(problem)};
     long long lengths[SHAPE_MAX_RANK], embeds[2][SHAPE_MAX_RANK], distances[2];
     for (int axis = 0; axis <= last; axis++)
         lengths[axis] = embeds[0][axis] = embeds[1][axis] = (long long)problem->shape.n[axis];

@@ -14,8 +14,8 @@ unsigned plan_flags(Planner planner)
     return flags[planner];
 }
 
-/* FFTW's strides count elements, where a Layout's pitch counts numbers. */
-static ptrdiff_t row_stride(Layout layout)
+/* FFTW's strides count elements, where a RowLayout's pitch counts numbers. */
+static ptrdiff_t row_stride(RowLayout layout)
 {
     return (ptrdiff_t)(layout.real ? layout.pitch : layout.pitch / 2);
 }
@@ -27,8 +27,8 @@ void *plan_with_flags(const CaseSpec *spec, Operands operands, unsigned flags)
     fftw_iodim64 axes[SHAPE_MAX_RANK], batch = {.n = (ptrdiff_t)problem->batch, .is = 1, .os = 1};
     for (int axis = rank - 1; axis >= 0; axis--) {
         axes[axis] = (fftw_iodim64){(ptrdiff_t)problem->shape.n[axis], batch.is, batch.os};
-        batch.is *= axis == rank - 1 ? row_stride(problem_input_layout(problem)) : axes[axis].n;
-        batch.os *= axis == rank - 1 ? row_stride(problem_output_layout(problem)) : axes[axis].n;
+        batch.is *= axis == rank - 1 ? row_stride(problem_input_rows(problem)) : axes[axis].n;
+        batch.os *= axis == rank - 1 ? row_stride(problem_output_rows(problem)) : axes[axis].n;
     }
 
 #define PLAN(name, ...)                                                                                      \

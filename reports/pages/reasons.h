@@ -10,8 +10,8 @@ char *reason_of_kernels(const Row *row);
 /* "accepted up to 10%: the reason" or "past its accepted 10%: the reason". NULL if it has no entry. */
 char *reason_of_acceptance(const Row *row, const Comparison *comparison);
 
-/* "run 1a2b3c4d ('r3', 2026-01-07 00:00) took 3.0 times the usual time in 4 of 4 cases" */
-char *reason_of_odd_run(const OddRun *run);
+/* "run 1a2b3c4d (r3, 2026-01-07 00:00) measured 3.00 times the usual value in 4 of its 4 cases" */
+char *reason_of_odd_run(const OddRun *odd);
 
 /* Adds the OddRuns to a list, the worst first. `sided` says which side each is on. */
 void reasons_add_odd_runs(Block *list, const GArray *runs, gboolean sided, View view);

@@ -27,11 +27,12 @@ static void acceptance_free(void *data)
     g_free(entry);
 }
 
-/* The cell with every kind of space as a plain one, or NULL for NULL. */
+/* The cell with every kind of space as a plain one. */
 static char *with_plain_spaces(const char *cell)
 {
-    g_auto(GStrv) words = cell ? g_regex_split_simple("[\\s\\p{Z}]+", cell, 0, 0) : NULL;
-    return words ? g_strstrip(g_strjoinv(" ", words)) : NULL;
+    g_auto(GStrv) words = g_regex_split_simple("[\\s\\p{Z}]+", cell, 0, 0);
+    char *text = g_strjoinv(" ", words);
+    return g_strstrip(text);
 }
 
 static void read_bound(CsvTable *table, Acceptance *entry)
@@ -56,12 +57,12 @@ static void read_bound(CsvTable *table, Acceptance *entry)
 static Acceptance *read_entry(CsvTable *table, const char *name)
 {
     Acceptance *entry = g_new(Acceptance, 1);
-    const char *phase = csv_table_known(table, PHASE);
+    const char *phase = csv_table_known(table, PHASE), *device = csv_table_known(table, DEVICE);
     *entry = (Acceptance){
         .place = g_strdup_printf("%s:%u", name, table->line),
         .words = with_plain_spaces(csv_table_required(table, CASE)),
         .backend = g_strdup(csv_table_known(table, BACKEND)),
-        .device = with_plain_spaces(csv_table_known(table, DEVICE)),
+        .device = device ? with_plain_spaces(device) : NULL,
         .phase = phase ? (int)csv_table_choose(table, PHASE, phase, phase_names) : -1,
         .finding = FINDING_COUNT,
     };

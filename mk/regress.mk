@@ -1,6 +1,6 @@
 # make baseline [SUITE=regression] [DB=fftlab.db] [LABEL=text] [RUNS=5]
 # make check [SUITE=as the baseline] [DB=fftlab.db] [LABEL=text] [RUNS=5] [PDF=report.pdf] [THRESHOLD=2]
-# make bench-compare [SAMPLES=FILE.csv]
+# make bench-compare [SAMPLES='FILE...'] [COUNT=2000]
 # make bench-false-alarms [COUNT=40]
 
 .PHONY: baseline check bench-compare bench-false-alarms
@@ -18,14 +18,15 @@ check: ready
 
 SIMULATION := $(BUILD)/obj/tests/support/simulation.o
 
-$(BUILD)/tests/test_compare $(BUILD)/tests/test_history: $(SIMULATION)
+$(BUILD)/tests/test_compare $(BUILD)/tests/test_gate $(BUILD)/tests/test_history: $(SIMULATION)
 
-$(BUILD)/tests/compare-rates: $(BUILD)/obj/tests/bench/compare_rates.o $(SIMULATION) $(CORE)
+$(BUILD)/tests/compare-rates: $(BUILD)/obj/tests/bench/compare_rates.o $(BUILD)/obj/tests/bench/replay.o \
+                              $(SIMULATION) $(CORE)
 	@mkdir -p $(@D)
 	@$(LINK) -o $@ $^ $(CORE_LIBS)
 
 bench-compare: $(FFTLAB) $(BUILD)/tests/compare-rates
-	@tests/bench/compare $^ "$$SAMPLES"
+	@tests/bench/compare $^ "$$SAMPLES" "$$COUNT"
 
 bench-false-alarms: all
 	@tests/bench/false-alarms $(FFTLAB) "$$COUNT"

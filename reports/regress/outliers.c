@@ -50,6 +50,14 @@ typedef struct {
     double usual;
 } Conduct;
 
+/* A recheck may have no other case to show whether the run was at fault. */
+static gboolean is_slow_throughout(const Observation *observation, Phase phase)
+{
+    const Figure *figure = observation_figure(observation, phase);
+    return sitting_has_role(observation->sitting, ROLE_RECHECK) && figure->launches.count > 1 &&
+           figure->level - figure->logs[0] < log(SLOW_RATIO);
+}
+
 /* Those whose runs say something of the case: not of a run that was bad for other cases too, nor of the one
  * or two that a side set aside, if that is given. */
 static GPtrArray *telling(const GPtrArray *observations, Phase phase, GHashTable *odd_runs, const Side *side)
@@ -60,7 +68,8 @@ static GPtrArray *telling(const GPtrArray *observations, Phase phase, GHashTable
         const double level = observation_level(observation, phase);
         const OddRun *run = g_hash_table_lookup(odd_runs, observation->sitting);
         const gboolean set_aside = side && side->set_aside <= MOST_BAD_RUNS && !side_keeps(side, level);
-        if (!isnan(level) && !set_aside && !(run && run->bad && run->of > 1))
+        if (!isnan(level) && !set_aside &&
+            !(run && run->bad && (run->of > 1 || is_slow_throughout(observation, phase))))
             g_ptr_array_add(kept, observation);
     }
     return kept;
@@ -161,13 +170,14 @@ static void find_erratic(const GPtrArray *rows, GHashTable *odd_runs, GPtrArray 
         if (new->slow.count < 2 || row->change.verdict == VERDICT_WORSE || row->disturbed)
             continue;
         /* Hiccups of a host strike every case, and in one or two runs they cannot be told by their run. */
-        const gboolean shared = sitting_is_on_host(pair_sitting(row->pair)) || new->runs < ENOUGH_RUNS;
+        const gboolean on_host = sitting_is_on_host(pair_sitting(row->pair));
+        const gboolean shared = on_host || new->runs < ENOUGH_RUNS;
         const double before = fmax(slow_share(base), shared ? share_of_peers(conducts, rows->len, i) : 0);
         row->unsteady = slow_share(new) >= fmax(ERRATIC_SHARE, ERRATIC_GROWTH * before) &&
                         (row->stage == STAGE_FIRST || new->slow_lately);
         const double chance =
             gsl_cdf_binomial_Q((unsigned)new->slow.count - 1, fmax(before, slow / launches), new->launches);
-        const guint runs = row->change.by_run ? ENOUGH_RUNS : MIN(row->new->len, ENOUGH_RUNS);
+        const guint runs = MIN(row->new->len, ENOUGH_RUNS + (on_host ? 1U : 0));
         if (row->unsteady && new->slow.count > MOST_BAD_RUNS &&new->slow_runs >= runs &&
             chance * rows->len <= ERRATIC_LEVEL)
             add_erratic(findings, row, &conducts[i]);

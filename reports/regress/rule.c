@@ -1,5 +1,6 @@
 #include "reports/regress/rule.h"
 
+#include <gsl/gsl_sf_gamma.h>
 #include <math.h>
 #include <string.h>
 
@@ -24,6 +25,13 @@ const TierRule tier_rules[TIER_COUNT] = {
 /* Two launches leave so few degrees of freedom that the test would miss a doubling, which one launch shows.
  * From this change of a steady time on, it is not asked. */
 #define TWO_LAUNCHES_LEAST 0.5
+
+/* The ratios between the nearest runs of two sides from which they lie apart, by the number of orders in
+ * which their runs could have fallen: 20 for three a side, and 252 for five. */
+#define FEW_ORDERS 19.5
+#define FEW_RUNS_APART 1.5
+#define MANY_ORDERS 200.0
+#define MANY_RUNS_APART 1.15
 
 /* A side scatters widely if the other has less than this share of the variance of both. */
 #define APART_SHRINK 0.1
@@ -103,6 +111,20 @@ static double drift_between_few_runs(const Side *base, const Side *new, const Es
     return fmax(variance - by_launch->spread * by_launch->weight, 0);
 }
 
+/* Where bad runs have left only four in all, or fewer, the launches of the rest help to say how far runs
+ * scatter. */
+static void make_up_for_bad_runs(Change *change)
+{
+    Estimate *estimate = &change->estimate;
+    const Moments *base = &change->base.launches, *new = &change->new.launches;
+    const int freedom = base->count + new->count - 2;
+    if (change->base_count + change->new_count >= 2 * ENOUGH_RUNS - 1 || !freedom)
+        return;
+    const double launches_a_run = (freedom + 2.0) / (change->base_count + change->new_count);
+    estimate->spread = fmax(estimate->spread, (base->squares + new->squares) / freedom / launches_a_run);
+    estimate->freedom = MIN(freedom, 2 * ENOUGH_RUNS - 2);
+}
+
 gboolean change_measure(Change *change, const GPtrArray *base, const GPtrArray *new,
                         const RuleOptions *options)
 {
@@ -125,13 +147,14 @@ gboolean change_measure(Change *change, const GPtrArray *base, const GPtrArray *
     change->wander = 0;
     change->excused =
         CONTROL_SENSITIVITY * fmax(copysign(1, change->estimate.difference) * log(change->control), 0);
-    change->evidence = MIN(a->count, b->count) == 1 ? EVIDENCE_SINGLE
-                       : change->interleaved        ? EVIDENCE_INTERLEAVED
-                       : change->by_run             ? EVIDENCE_RUNS
-                                                    : EVIDENCE_LAUNCHES;
-    if (change->by_run) /* as Student's test has it, where a bad run left two a side */
-        change->estimate.freedom = fmax(change->estimate.freedom, 2);
-    else if (!change->interleaved)
+    if (change->by_run)
+        make_up_for_bad_runs(change);
+    change->evidence = (change->by_run ? isnan(change->estimate.spread) : MIN(a->count, b->count) == 1)
+                           ? EVIDENCE_SINGLE
+                       : change->interleaved ? EVIDENCE_INTERLEAVED
+                       : change->by_run      ? EVIDENCE_RUNS
+                                             : EVIDENCE_LAUNCHES;
+    if (!change->by_run && !change->interleaved)
         change->estimate.drift = drift_between_few_runs(&change->base, &change->new, &change->estimate);
     return TRUE;
 }
@@ -145,7 +168,8 @@ static void test_apart(Change *change)
     const Side *low = rose ? &change->base : &change->new, *high = rose ? &change->new : &change->base;
     const Moments *fast = &(change->subject->better == BETTER_HIGHER ? high : low)->replicates;
     const double gap = high->lowest - low->highest;
-    if (MIN(change->base_count, change->new_count) < 2 || gap - change->excused <= log1p(change->least))
+    change->gap = gap - change->margin - change->excused;
+    if (fast->count < 2 || gap - change->excused <= log1p(change->least))
         return;
     Estimate estimate = change->estimate;
     const double shrink = moments_variance(fast) / estimate.spread;
@@ -196,11 +220,24 @@ double change_glaring(const Change *change)
 {
     if (change->evidence == EVIDENCE_SINGLE)
         return change->least;
-    if (MIN(change->base_count, change->new_count) > 2)
+    if (change->by_run || MIN(change->base_count, change->new_count) > 2)
         return INFINITY;
     const gboolean steady = rule_tier(change->subject, change->phase) == TIER_STEADY;
     return fmax(change->least,
                 (steady ? TWO_LAUNCHES_LEAST : SINGLE_LAUNCH_LEAST_ON_HOST) + expm1(change->margin));
+}
+
+/* Whether runs lie so far apart that no test is asked. Few runs on a noisy host leave too few degrees of
+ * freedom to show even a doubling. */
+static gboolean lie_apart(const Change *change)
+{
+    if (!change->by_run || change->gap <= log1p(change->least) ||
+        rule_tier(change->subject, change->phase) != TIER_STEADY)
+        return FALSE;
+    const double orders = exp(
+        gsl_sf_lnchoose((unsigned)(change->base_count + change->new_count), (unsigned)change->base_count));
+    return (orders >= FEW_ORDERS && change->gap > log(FEW_RUNS_APART)) ||
+           (orders >= MANY_ORDERS && change->gap > log(MANY_RUNS_APART));
 }
 
 Verdict change_verdict(const Change *change, gboolean significant)
@@ -211,7 +248,8 @@ Verdict change_verdict(const Change *change, gboolean significant)
     const double clearance = excess / estimate_error(&change->estimate);
     const double glaring = change_glaring(change);
     const gboolean stands_out = isfinite(glaring) && is_beyond(ratio, glaring) && clearance > GLARING_ERRORS;
-    if (is_beyond(ratio, change->least) && excess > 0 && (significant || untestable || stands_out))
+    if (is_beyond(ratio, change->least) && excess > 0 &&
+        (significant || untestable || stands_out || lie_apart(change)))
         return (ratio > 1) == (change->subject->better == BETTER_LOWER) ? VERDICT_WORSE : VERDICT_BETTER;
     if (untestable || is_beyond(change->low, change->least) || is_beyond(change->high, change->least))
         return VERDICT_INCONCLUSIVE;

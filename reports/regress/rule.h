@@ -5,9 +5,6 @@
 
 #define DEFAULT_THRESHOLD_PERCENT 2.0
 
-/* Launches scatter unevenly, so one is not called far from the others short of this ratio. */
-#define SLOW_RATIO 1.25
-
 /* With one launch on a side, nothing smaller is called. */
 #define SINGLE_LAUNCH_LEAST 0.10
 
@@ -83,8 +80,9 @@ typedef struct {
     double wander;  /* by how much the host may have moved */
     double excused; /* how much of this change the machine may account for */
     /* change_test() sets these. */
-    double least;   /* the least effect, as a fraction */
-    double margin;  /* the logarithm of the allowance for another card, or 0 */
+    double least;  /* the least effect, as a fraction */
+    double margin; /* the logarithm of the allowance for another card, or 0 */
+    double gap; /* the logarithm by which the sides lie apart, beyond the machine; negative if they do not */
     double p_value; /* 1 where there is no spread */
     double low;     /* the 95% interval of new/base, or NAN */
     double high;

@@ -25,15 +25,16 @@ typedef enum { PROSPECT_NONE, PROSPECT_SAME, PROSPECT_CALL } Prospect;
 static Prospect prospect_of(const Change *change, int more_runs)
 {
     const Estimate *now = &change->estimate;
-    const double shrink = fmin(1, 4 * moments_variance(&change->base.replicates) / now->spread);
+    const double shrink =
+        change->base_count > 1 ? fmin(1, 4 * moments_variance(&change->base.replicates) / now->spread) : 1;
     Estimate last = *now;
     last.weight = 1.0 / change->base_count + 1.0 / (change->new_count + more_runs);
     const double error = estimate_error(&last) * sqrt(shrink);
     const double leeway = sqrt(fmax(pow(estimate_error(now), 2) - error * error, 0));
     const double size = fabs(now->difference), least = log1p(change->least);
     const double margin = change->margin + change->excused;
-    if (size > least && size + leeway > margin + CALL_ERRORS * estimate_error(&last) * sqrt(shrink) &&
-        size > margin + estimate_error(now))
+    if (change->gap > least ||
+        (size > least && size + leeway > margin + CALL_ERRORS * error && size > margin + estimate_error(now)))
         return PROSPECT_CALL;
     return fmax(size - leeway, 0) + SAME_ERRORS * error < least ? PROSPECT_SAME : PROSPECT_NONE;
 }
@@ -56,7 +57,11 @@ static gboolean row_is_open(const Row *row, const Comparison *comparison, const 
         return FALSE;
     if (row->disturbed || (row->stage == STAGE_FIRST && (row_is_suspect(row, comparison) || row->unsteady)))
         return TRUE;
-    if (change_is_called(change) || !change->by_run)
+    if (!change->by_run)
+        return progression->runs >= ENOUGH_RUNS && change->new.levels.count < 2;
+    if (change->new_count < 2 && (change_is_called(change) || row_is_principal(row, comparison)))
+        return TRUE;
+    if (change_is_called(change))
         return FALSE;
     if (row->unsteady)
         return !is_erratic(comparison, row);
@@ -98,7 +103,7 @@ static gboolean is_imprecise(const GPtrArray *observations, const Subject *subje
     if (!change_measure(&change, observations, observations, &options) || !change.by_run)
         return FALSE;
     const Side *side = &change.base;
-    return side->replicates.count < BASELINE_RUNS - 1 ||
+    return side->replicates.count < BASELINE_RUNS ||
            (sqrt(moments_variance(&side->replicates) / side->replicates.count) > BASELINE_ERROR &&
             sqrt(moments_variance(&side->launches)) < HOPELESS_DEVIATION);
 }

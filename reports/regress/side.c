@@ -65,16 +65,26 @@ static Replicates collect(const GPtrArray *observations, Phase phase, gboolean b
     return replicates;
 }
 
-/* A disturbance only ever slows things down. So up to half of a side may be set aside as too slow, but only a
- * quarter as too fast: more than that may be the only sound ones. */
-static void sift(Side *side, const Replicates *own, const Replicates *other, double least)
+/* Whether two of three runs are bad ones: both far slower than the third, and unlike the other side. */
+static gboolean has_one_sound(const Replicates *own, const Replicates *other, double band)
+{
+    return own->count == ENOUGH_RUNS && own->usual - own->values[0] > fmax(band, log(SLOW_RATIO)) &&
+           fabs(own->usual - other->usual) > band;
+}
+
+/* A disturbance only ever slows things down. So up to half of a side, or two runs, may be set aside as too
+ * slow, but only a quarter as too fast: more than that may be the only sound ones. */
+static void sift(Side *side, const Replicates *own, const Replicates *other, gboolean by_run, double least)
 {
     const double borrowed = fmin(fmax(other->scatter, own->launch_scatter), MOST_BORROWED_SCATTER);
-    const double band =
-        own->count < ENOUGH_RUNS ? INFINITY : fmax(FAR_DEVIATIONS * fmax(own->scatter, borrowed), least);
-    const gboolean many_fast = own->values[own->count / 4] < own->usual - band;
-    const double best = own->sign * (many_fast ? -INFINITY : own->usual - band);
-    const double worst = own->sign * (own->usual + band);
+    double usual = own->usual, band = fmax(FAR_DEVIATIONS * borrowed, least);
+    if (by_run && has_one_sound(own, other, band))
+        usual = own->values[0];
+    else
+        band = own->count < ENOUGH_RUNS ? INFINITY : fmax(FAR_DEVIATIONS * own->scatter, band);
+    const gboolean many_fast = own->values[own->count / 4] < usual - band;
+    const double best = own->sign * (many_fast ? -INFINITY : usual - band);
+    const double worst = own->sign * (usual + band);
     *side = (Side){.lowest = INFINITY, .highest = -INFINITY, fmin(best, worst), fmax(best, worst)};
     for (size_t i = 0; i < own->count; i++) {
         const double value = own->sign * own->values[i];
@@ -111,7 +121,7 @@ gboolean sides_gather(Side *const sides[2], const GPtrArray *const observations[
                                collect(observations[1], phase, by_run, trend)};
     const gboolean measured = both[0].count && both[1].count;
     for (int i = 0; measured && i < 2; i++) {
-        sift(sides[i], &both[i], &both[!i], least);
+        sift(sides[i], &both[i], &both[!i], by_run, least);
         sum_up_runs(sides[i], observations[i], phase, trend);
     }
     g_free(both[0].values);

@@ -6,6 +6,9 @@
 /* With this many runs a side, the run is the replicate. */
 enum { ENOUGH_RUNS = 3 };
 
+/* Launches scatter unevenly, so one is not called far from the others short of this ratio. */
+#define SLOW_RATIO 1.25
+
 /* A drift to take out: each value is moved along the slope from its sitting's moment to the origin. */
 typedef struct {
     double slope;

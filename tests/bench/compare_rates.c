@@ -3,11 +3,13 @@
  *     compare-rates archive FILE PHASES RUNS LAUNCHES    writes 2,000 made-up cases, labelled base and new
  *     compare-rates power                                the seeded simulation
  *     compare-rates alarms FILE                          false alarms among the unchanged runs of an archive
+ *     compare-rates gate TRIALS FILE...                  whole checks, with the noise of these archives
  */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "tests/bench/replay.h"
 #include "tests/support/simulation.h"
 
 enum { TRIALS = 1000, RUNS_A_SIDE = 5 };
@@ -58,7 +60,7 @@ static gboolean raises_alarm(Archive *archive, const GPtrArray *picks, guint bas
     g_autoptr(Comparison) comparison =
         comparison_of_picks(archive, "base", &(GPtrArray){picks->pdata + base, RUNS_A_SIDE}, "new",
                             &(GPtrArray){picks->pdata + new, RUNS_A_SIDE},
-                            &(RuleOptions){DEFAULT_THRESHOLD_PERCENT / 100, 0}, &error);
+                            &(RuleOptions){.threshold = DEFAULT_THRESHOLD_PERCENT / 100}, &error);
     g_assert_no_error(error);
     return comparison_has_alarm(comparison);
 }
@@ -71,7 +73,6 @@ static void print_alarms(const char *path)
     g_autoptr(GPtrArray) picks =
         select_runs(archive, (const char *const[]){"all", NULL}, SELECT_INCLUDED, &error);
     g_assert_no_error(error);
-    g_assert_cmpuint(picks->len / 2, >=, RUNS_A_SIDE);
 
     int tried[2] = {0}, alarms[2] = {0};
     for (guint base = 0; base + RUNS_A_SIDE <= picks->len; base++) {
@@ -87,6 +88,90 @@ static void print_alarms(const char *path)
                100.0 * alarms[apart] / tried[apart]);
 }
 
+typedef struct {
+    const char *what;
+    Fate fate;
+    int every; /* it is tried in one of this many trials */
+    const char *target;
+    int trials, statuses[4], found;
+    double work;
+} Scenario;
+
+/* `files` holds an array of Recording for each file. Each file is as likely as another. */
+static const Recording *draw_recording(const GPtrArray *files, GRand *random)
+{
+    const GPtrArray *file = files->pdata[g_rand_int(random) % files->len];
+    return file->pdata[g_rand_int(random) % file->len];
+}
+
+static void try_scenario(Scenario *scenario, Lab *lab, const Recording *recording, GRand *random)
+{
+    Fate fate = scenario->fate;
+    fate.index = g_rand_int(random) % recording_cases(recording);
+    const Result result = lab_check(lab, fate);
+    scenario->trials++;
+    scenario->statuses[result.status]++;
+    scenario->found += result.found;
+    scenario->work += result.work;
+}
+
+static void print_scenario(const Scenario *scenario)
+{
+    const gboolean changed = scenario->fate.factor != 1;
+    printf("%s: %s in %.2f%% of %d (%s); status 0: %d, 1: %d, 3: %d; %.2f times the first stage's work\n",
+           scenario->what, changed ? "found" : "a false alarm",
+           100.0 * (changed ? scenario->found : scenario->statuses[1]) / scenario->trials, scenario->trials,
+           scenario->target, scenario->statuses[0], scenario->statuses[1], scenario->statuses[3],
+           scenario->work / scenario->trials);
+}
+
+static void print_gate(int trials, char **paths)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) of_gpus = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) of_hosts = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    GPtrArray *const files[DEVICES] = {of_gpus, of_hosts};
+    for (; *paths; paths++) {
+        GPtrArray *recordings = recordings_load(*paths);
+        g_ptr_array_add(all, recordings);
+        for (int device = 0; device < DEVICES; device++) {
+            g_autoptr(GPtrArray) file = g_ptr_array_new();
+            for (guint i = 0; i < recordings->len; i++)
+                if (recording_is_of_host(recordings->pdata[i]) == (device == ON_HOST))
+                    g_ptr_array_add(file, recordings->pdata[i]);
+            if (file->len)
+                g_ptr_array_add(files[device], g_steal_pointer(&file));
+        }
+    }
+    if (!of_gpus->len || !of_hosts->len) {
+        puts("Simulated checks are left out: they need recordings of both a GPU and a CPU.");
+        return;
+    }
+
+    Scenario scenarios[] = {
+        {"Checks with nothing changed", {.factor = 1}, 1, .target = "target under 1%"},
+        {"One GPU case 5% slower", {ON_GPU, .factor = 1.05}, 1, .target = "target 95%"},
+        {"One CPU case 5% slower", {ON_HOST, .factor = 1.05}, 10, .target = "no target"},
+        {"One CPU case twice as slow", {ON_HOST, .factor = 2}, 10, .target = "no target"},
+        {"Nothing changed, on a host that stays busy",
+         {.factor = 1, .busy = TRUE},
+         10,
+         .target = "target none"},
+    };
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int trial = 0; trial < trials; trial++) {
+        const Recording *recordings[DEVICES];
+        for (int device = 0; device < DEVICES; device++)
+            recordings[device] = draw_recording(files[device], random);
+        g_autoptr(Lab) lab = lab_new(recordings, random);
+        for (size_t i = 0; i < G_N_ELEMENTS(scenarios); i++)
+            if (trial % scenarios[i].every == 0)
+                try_scenario(&scenarios[i], lab, recordings[scenarios[i].fate.device], random);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(scenarios); i++)
+        print_scenario(&scenarios[i]);
+}
+
 int main(int argc, char **argv)
 {
     if (argc == 6 && strcmp(argv[1], "archive") == 0)
@@ -95,6 +180,8 @@ int main(int argc, char **argv)
         print_power();
     else if (argc == 3 && strcmp(argv[1], "alarms") == 0)
         print_alarms(argv[2]);
+    else if (argc > 3 && strcmp(argv[1], "gate") == 0 && atoi(argv[2]) > 0)
+        print_gate(atoi(argv[2]), argv + 3);
     else
         return 2;
     return 0;

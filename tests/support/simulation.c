@@ -24,6 +24,11 @@ static double normal(GRand *random)
     return radius * cos(2 * G_PI * g_rand_double(random));
 }
 
+double simulation_normal(const Simulation *simulation)
+{
+    return normal(simulation->random);
+}
+
 static Attempt *make_attempt(GRand *random, const Sketch *sketch, int launch, gboolean first_case,
                              double level)
 {
@@ -60,6 +65,31 @@ static Target *make_target(GRand *random, const Sketch *sketch)
     return target;
 }
 
+Run *simulation_new_run(Simulation *simulation, const char *label, const char *role)
+{
+    const int number = simulation->runs++;
+    Run *run = run_new();
+    run->uuid = g_strdup_printf("%08x-0000-4000-8000-000000000000", number + 1);
+    run->label = g_strdup(label);
+    const gint64 first_day = 20454; /* 2026-01-01 */
+    run->started = text_time((first_day + simulation->day) * G_TIME_SPAN_DAY + number * G_TIME_SPAN_MINUTE);
+    run->finished = g_strdup(run->started);
+    run->host = g_strdup("lab");
+    run->source = g_strdup("fftlab");
+    if (role) {
+        facts_set_text(run->facts, FACT_ROLE, role);
+        facts_set_text(run->facts, FACT_SERIES, label);
+    }
+    return run;
+}
+
+void simulation_store(const Simulation *simulation, Run *run)
+{
+    g_autoptr(GError) error = NULL;
+    archive_store_run(simulation->archive, run, NULL, &error);
+    g_assert_no_error(error);
+}
+
 void simulation_add(Simulation *simulation, int runs, Sketch sketch)
 {
     sketch.cases = sketch.cases ? sketch.cases : 20;
@@ -67,27 +97,12 @@ void simulation_add(Simulation *simulation, int runs, Sketch sketch)
     sketch.phases = sketch.phases ? sketch.phases : PHASE_BIT(PHASE_EXECUTE);
     sketch.factor_phase = sketch.factor_phase ? sketch.factor_phase : PHASE_EXECUTE;
     for (int i = 0; i < runs; i++) {
-        const int number = simulation->runs++;
-        g_autoptr(Run) run = run_new();
-        run->uuid = g_strdup_printf("%08x-0000-4000-8000-000000000000", number + 1);
-        run->label = g_strdup(sketch.label);
-        const gint64 first_day = 20454; /* 2026-01-01 */
-        run->started =
-            text_time((first_day + simulation->day) * G_TIME_SPAN_DAY + number * G_TIME_SPAN_MINUTE);
-        run->finished = g_strdup(run->started);
-        run->host = g_strdup("lab");
-        run->source = g_strdup("fftlab");
+        g_autoptr(Run) run = simulation_new_run(simulation, sketch.label, sketch.role);
         run->interleave = g_strdup(sketch.interleave);
-        if (sketch.role) {
-            facts_set_text(run->facts, FACT_ROLE, sketch.role);
-            facts_set_text(run->facts, FACT_SERIES, sketch.label);
-        }
         run_add_target(run, make_target(simulation->random, &sketch));
         if (sketch.adjust)
             sketch.adjust(run);
-        g_autoptr(GError) error = NULL;
-        archive_store_run(simulation->archive, run, NULL, &error);
-        g_assert_no_error(error);
+        simulation_store(simulation, run);
     }
 }
 

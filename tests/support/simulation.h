@@ -35,6 +35,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Simulation, simulation_clear)
 
 void simulation_add(Simulation *simulation, int runs, Sketch sketch);
 
+/* The parts of that, for runs that a sketch cannot describe. `role` may be NULL. */
+Run *simulation_new_run(Simulation *simulation, const char *label, const char *role);
+void simulation_store(const Simulation *simulation, Run *run);
+double simulation_normal(const Simulation *simulation);
+
 /* Compares the labels "base" and "new" by the default rule. */
 Comparison *simulation_compare(const Simulation *simulation);
 

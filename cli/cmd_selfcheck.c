@@ -55,6 +55,8 @@ static Outcome run(const Invocation *invocation, GError **error)
         !series_begin(series, "selfcheck", error))
         return OUTCOME_ERROR;
     g_autoptr(Suite) suite = suite_load(invocation->arguments, "regression", &flags, error);
+    if (suite && !flags.texts[KEY_LAUNCHES] && g_strcmp0(suite->name, "regression") == 0)
+        suite->settings.launches = BASELINE_RUNS; /* its own number counts on several runs */
     g_autoptr(Comparison) comparison =
         suite && double_suite(suite, error) ? measure(suite, series->label, invocation, &rule, error) : NULL;
     if (!comparison)

@@ -6,10 +6,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "reports/regress/findings.h"
+#include "reports/regress/machine.h"
 #include "reports/regress/outliers.h"
-
-/* From this ratio of the control workload on, a case that slowed down with it counts as unchecked. */
-#define DISTURBING_CONTROL 1.25
 
 static void row_free(void *data)
 {
@@ -199,7 +197,8 @@ static void examine_pair(Comparison *comparison, Pair *pair)
         const GPtrArray *after = g_hash_table_lookup(new, subject);
         const GPtrArray *crash = after ? NULL : find_crash(new, new_subjects, subject);
         const Finding finding = finding_of(pair, before, crash ? crash : after);
-        pair->cases += finding.base.working && !subject_is_ceiling(subject);
+        const gboolean flaky = finding.base.launches > finding.base.failed && finding.new.launches;
+        pair->cases += (finding.base.working || flaky) && !subject_is_ceiling(subject);
         if (!crash || g_hash_table_add(crashes, (void *)crash))
             findings_examine(comparison->findings, finding, before, crash ? crash : after);
         if (g_hash_table_contains(first_stage, subject) && subject->better != BETTER_NEITHER &&
@@ -261,7 +260,7 @@ static void conclude_pair(Comparison *comparison, Pair *pair)
             continue;
         g_ptr_array_add(principal, row);
         const GPtrArray *new = row->disturbed ? g_hash_table_lookup(rechecks, change->subject) : row->new;
-        const gboolean slowed = row->machine && change->control > DISTURBING_CONTROL && !row->disturbed;
+        const gboolean slowed = row->machine && machine_was_slow(change) && !row->disturbed;
         row->disturbed |= slowed;
         if (row->disturbed && change->subject != last) {
             findings_add(comparison->findings, finding_of(pair, row->base, new), FINDING_DISTURBED,

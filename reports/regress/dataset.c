@@ -89,6 +89,17 @@ static void drop_copies(GPtrArray *sittings)
     }
 }
 
+/* The control workload beside a CPU's cases also speaks for the host of the GPUs in the same run. */
+static void share_controls(Sitting *const *sittings, guint count)
+{
+    for (guint i = 0; i < count; i++) {
+        for (guint j = 0; !sittings[i]->controls.count && j < count; j++) {
+            sittings[i]->controls = sittings[j]->controls;
+            sittings[i]->best_control = sittings[j]->best_control;
+        }
+    }
+}
+
 GPtrArray *dataset_load(Dataset *dataset, Archive *archive, const GPtrArray *picks, GError **error)
 {
     g_autoptr(GPtrArray) sittings = g_ptr_array_new();
@@ -105,12 +116,19 @@ GPtrArray *dataset_load(Dataset *dataset, Archive *archive, const GPtrArray *pic
             Sitting *sitting = g_new(Sitting, 1);
             const int64_t id = g_array_index(pick->target_ids, int64_t, j);
             Target *target = load_bare_target(archive, id);
-            *sitting = (Sitting){run, target, id, target_card_key(run, target),
-                                 .observations = g_ptr_array_new_with_free_func(observation_free)};
+            *sitting = (Sitting){run,
+                                 target,
+                                 id,
+                                 target_card_key(run, target),
+                                 g_ptr_array_new_with_free_func(observation_free),
+                                 .best_control = NAN};
             g_ptr_array_add(dataset->sittings, sitting);
             g_ptr_array_add(sittings, sitting);
             sitting_observe(sitting, archive, dataset->subjects, dataset->phases);
         }
+        if (pick->target_ids->len)
+            share_controls((Sitting **)sittings->pdata + sittings->len - pick->target_ids->len,
+                           pick->target_ids->len);
         if (!sql_end(archive, job, error))
             return NULL;
     }

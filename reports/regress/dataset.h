@@ -36,7 +36,11 @@ typedef struct {
     int64_t target_id;
     char *card_key;          /* as in db/model/identity.h */
     GPtrArray *observations; /* of Observation; planned cases that were never reached have none */
-    double moment;           /* its place on a timeline, once it is in one: in days, or else in runs */
+    /* Of the control workload anywhere in its run, as logarithms: in each case, and at its fastest (or NAN).
+     */
+    Moments controls;
+    double best_control;
+    double moment; /* its place on a timeline, once it is in one: in days, or else in runs */
 } Sitting;
 
 /* Whether the latency of launching was kept out of a GPU's times. */

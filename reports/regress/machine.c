@@ -14,6 +14,14 @@
  * launch. So a quiet host is allowed next to nothing. */
 #define WANDER_DEVIATIONS 3.0
 
+/* Planning is steadier within a sitting than a transform is, and moves more between two. */
+#define SETUP_WANDER_DEVIATIONS 10.0
+
+/* A host was too slow to check anything from this ratio of the control workload on, if that is also this many
+ * standard deviations of the base's runs. */
+#define SLOW_CONTROL 1.5
+#define SLOW_CONTROL_DEVIATIONS 2.0
+
 /* A side was the busier one if the host was busy in this much more of its launches. */
 #define BUSIER_SHARE (1 / 3.0)
 
@@ -88,6 +96,8 @@ static double shared_shift(const GPtrArray *rows, Stage stage)
         const double shift = row->change.estimate.difference - control_shift(&row->change);
         if (row->stage == stage)
             g_array_append_val(shifts, shift);
+        else if (stage == STAGE_FIRST && row->stage == STAGE_LATER && isnan(row->change.control))
+            g_array_append_vals(shifts, &(double){log(row->first_ratio)}, 1);
     }
     return shifts->len ? summary_quantile(shifts, 0.5) : 0;
 }
@@ -107,15 +117,56 @@ double machine_wander(const Sitting *sitting, const Change *change, double devia
 {
     if (change->interleaved || !is_timed_on_host(sitting, change))
         return 0;
-    const double most = log1p(tier_rules[rule_tier(change->subject, change->phase)].wander);
-    return fmin(WANDER_DEVIATIONS * deviation, isnan(change->control) ? most : most / 2);
+    const Tier tier = rule_tier(change->subject, change->phase);
+    const double most = log1p(tier_rules[tier].wander) / (isnan(change->control) ? 1 : 2);
+    return fmin((tier == TIER_SETUP ? SETUP_WANDER_DEVIATIONS : WANDER_DEVIATIONS) * deviation, most);
 }
 
-static void allow_for_host(const Sitting *sitting, Change *change, double deviation, double shared)
+gboolean machine_was_slow(const Change *change)
 {
+    const Moments *base = &change->base.controls;
+    return change->control > SLOW_CONTROL &&
+           (base->count < 2 || log(change->control) > SLOW_CONTROL_DEVIATIONS * sqrt(moments_variance(base)));
+}
+
+/* How much slower the host ran the control workload on the new side, as a logarithm. A base that has none may
+ * have had the host at its best. */
+static double host_shift(const Pair *pair)
+{
+    Moments sides[2] = {0};
+    double best = NAN;
+    for (guint i = 0; i < pair->base->len + pair->new->len; i++) {
+        const gboolean is_new = i >= pair->base->len;
+        const Sitting *sitting = is_new ? pair->new->pdata[i - pair->base->len] : pair->base->pdata[i];
+        if (sitting->controls.count)
+            moments_merge(&sides[is_new], &sitting->controls);
+        best = fmin(best, sitting->best_control);
+    }
+    return sides[1].count ? sides[1].mean - (sides[0].count ? sides[0].mean : best) : 0;
+}
+
+/* What the machine did to one phase of a pair. */
+typedef struct {
+    double deviation; /* of a launch */
+    double host;      /* by host_shift() */
+    double shared[STAGE_COUNT];
+} Mood;
+
+/* The later runs of a check may have a single case, which shares all of its change with itself. So they are
+ * granted only so much more than the first runs showed. */
+static void allow_for_host(Row *row, const Mood *mood)
+{
+    const Sitting *sitting = pair_sitting(row->pair);
+    Change *change = &row->change;
     const double sign = copysign(1, change->estimate.difference);
-    change->wander = machine_wander(sitting, change, deviation);
-    change->excused += CLAMP(sign * shared, 0, change->wander);
+    change->wander = machine_wander(sitting, change, mood->deviation);
+    if (row->stage != STAGE_FIRST)
+        change->wander = fmin(change->wander, fmax(sign * mood->shared[STAGE_FIRST], 0) +
+                                                  WANDER_DEVIATIONS * mood->deviation);
+    const gboolean uncontrolled = isnan(change->control) && is_timed_on_host(sitting, change);
+    const double most =
+        change->wander + (uncontrolled ? CONTROL_SENSITIVITY * fmax(sign * mood->host, 0) : 0);
+    change->excused += CLAMP(sign * mood->shared[row->stage], 0, most);
 
     /* Load on the host disturbs no launch of a GPU's transform, but it does slow its plans and copies. */
     if (sign * (busy_share(&change->new) - busy_share(&change->base)) > BUSIER_SHARE &&
@@ -125,17 +176,18 @@ static void allow_for_host(const Sitting *sitting, Change *change, double deviat
 
 void machine_allow(const GPtrArray *rows)
 {
-    if (((const Row *)rows->pdata[0])->pair->interleaved)
+    const Pair *pair = ((const Row *)rows->pdata[0])->pair;
+    if (pair->interleaved)
         return;
-    const double variance = shared_variance(rows), deviation = typical_deviation(rows);
-    double shifts[STAGE_COUNT];
+    const double variance = shared_variance(rows);
+    Mood mood = {typical_deviation(rows), .host = host_shift(pair)};
     for (Stage stage = 0; stage < STAGE_COUNT; stage++)
-        shifts[stage] = shared_shift(rows, stage);
+        mood.shared[stage] = shared_shift(rows, stage);
     for (guint i = 0; i < rows->len; i++) {
         Row *row = rows->pdata[i];
         Change *change = &row->change;
         if (change->evidence == EVIDENCE_RUNS)
             change->estimate.drift = DRIFT_SHARE * fmin(variance, change->estimate.spread);
-        allow_for_host(pair_sitting(row->pair), change, deviation, shifts[row->stage]);
+        allow_for_host(row, &mood);
     }
 }

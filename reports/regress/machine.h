@@ -13,3 +13,7 @@ double machine_deviation(const Change *change);
 /* The logarithm of how far the host of a sitting may have moved this change's figure, where launches differ
  * by `deviation`. It is 0 for what a GPU times, and for sides that took turns. */
 double machine_wander(const Sitting *sitting, const Change *change, double deviation);
+
+/* Whether the control workload was so much slower than it ever was in the base that the case went unchecked.
+ */
+gboolean machine_was_slow(const Change *change);

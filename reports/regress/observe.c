@@ -223,8 +223,12 @@ static void sift_launches(const Loader *loader, Observation *observation)
         if (launch->control_ms > 0)
             g_array_append_val(controls, launch->control_ms);
     }
-    if (controls)
-        observation->control = log(summary_quantile(controls, 0.5));
+    if (!controls)
+        return;
+    Sitting *sitting = loader->sitting;
+    observation->control = log(summary_quantile(controls, 0.5));
+    moments_add(&sitting->controls, observation->control);
+    sitting->best_control = fmin(sitting->best_control, log(summary_quantile(controls, 0)));
 }
 
 static void load_timings(const Loader *loader, int64_t case_id, Observation *observation)

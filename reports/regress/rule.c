@@ -11,7 +11,7 @@
  * run on the host, and hosts differ far more. */
 const TierRule tier_rules[TIER_COUNT] = {
     [TIER_STEADY] = {.level = 0.03, .allowance = 0.04, .wander = 0.25},
-    [TIER_SETUP] = {.level = 0.005, .least = 0.10, .least_ms = 0.01, .allowance = 0.25, .wander = 0.5},
+    [TIER_SETUP] = {.level = 0.005, .least = 0.10, .least_ms = 0.01, .allowance = 0.25, .wander = 1.0},
     [TIER_NOISY] = {.level = 0.005, .least = 0.25, .least_ms = 0.01, .allowance = 0.75, .wander = 0.75},
 };
 
@@ -35,9 +35,6 @@ const TierRule tier_rules[TIER_COUNT] = {
 
 /* A side scatters widely if the other has less than this share of the variance of both. */
 #define APART_SHRINK 0.1
-
-/* A transform may feel a slow host this much more than the control workload does. */
-#define CONTROL_SENSITIVITY 1.5
 
 const char *const evidence_names[] = {"one-launch", "unconfirmed", "runs", "interleaved", NULL};
 
@@ -111,18 +108,21 @@ static double drift_between_few_runs(const Side *base, const Side *new, const Es
     return fmax(variance - by_launch->spread * by_launch->weight, 0);
 }
 
-/* Where bad runs have left only four in all, or fewer, the launches of the rest help to say how far runs
- * scatter. */
+/* Where bad runs have left fewer degrees of freedom than ENOUGH_RUNS a side would give, the launches of the
+ * rest help to say how far runs scatter. */
 static void make_up_for_bad_runs(Change *change)
 {
     Estimate *estimate = &change->estimate;
-    const Moments *base = &change->base.launches, *new = &change->new.launches;
-    const int freedom = base->count + new->count - 2;
-    if (change->base_count + change->new_count >= 2 * ENOUGH_RUNS - 1 || !freedom)
+    const int runs = change->base_count + change->new_count;
+    const int launches = change->base.launches.count + change->new.launches.count;
+    const int freedom = MIN(launches - 2, 2 * ENOUGH_RUNS - 2);
+    if (MIN(change->base_count, change->new_count) >= ENOUGH_RUNS || estimate->freedom >= freedom)
         return;
-    const double launches_a_run = (freedom + 2.0) / (change->base_count + change->new_count);
-    estimate->spread = fmax(estimate->spread, (base->squares + new->squares) / freedom / launches_a_run);
-    estimate->freedom = MIN(freedom, 2 * ENOUGH_RUNS - 2);
+    const double scatter = fmin(change->base.launch_scatter, change->new.launch_scatter);
+    if (isnan(estimate->spread) && scatter == 0)
+        return;
+    estimate->spread = fmax(estimate->spread, scatter * scatter * runs / launches);
+    estimate->freedom = freedom;
 }
 
 gboolean change_measure(Change *change, const GPtrArray *base, const GPtrArray *new,

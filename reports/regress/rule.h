@@ -5,6 +5,9 @@
 
 #define DEFAULT_THRESHOLD_PERCENT 2.0
 
+/* A transform may feel a slow host this much more than the control workload does. */
+#define CONTROL_SENSITIVITY 1.5
+
 /* With one launch on a side, nothing smaller is called. */
 #define SINGLE_LAUNCH_LEAST 0.10
 

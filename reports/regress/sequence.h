@@ -12,7 +12,7 @@ enum {
 
 /* A round that would only sharpen a result starts no later than this many times the first stage's duration.
  */
-#define SEQUENCE_PATIENCE 1.6
+#define SEQUENCE_PATIENCE 1.5
 
 typedef struct {
     int rounds;       /* done so far */

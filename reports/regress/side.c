@@ -12,7 +12,7 @@ typedef struct {
     double sign;
     double usual;
     double scatter;
-    double launch_scatter; /* in a typical run, where runs are the replicates; else 0 */
+    double launch_scatter; /* as in Side */
 } Replicates;
 
 gboolean sides_have_runs(const GPtrArray *const observations[2], Phase phase)
@@ -94,6 +94,7 @@ static void sift(Side *side, const Replicates *own, const Replicates *other, gbo
         side->lowest = fmin(side->lowest, value);
         side->highest = fmax(side->highest, value);
     }
+    side->launch_scatter = own->launch_scatter;
     side->set_aside = (int)own->count - side->replicates.count;
 }
 

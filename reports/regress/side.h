@@ -22,6 +22,8 @@ typedef struct {
     double floor; /* a replicate beyond these is set aside */
     double ceiling;
     int set_aside;
+    double
+        launch_scatter; /* the standard deviation in a typical run, where runs are the replicates; else 0 */
     /* Of the runs whose level lies between them. */
     Moments levels;
     Moments launches;

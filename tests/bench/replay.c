@@ -6,7 +6,7 @@
 #include "db/model/summary.h"
 #include "tests/support/simulation.h"
 
-enum { LAUNCHES = 3 }; /* of a run, as in configs/regression.ini */
+enum { LAUNCHES = 2 }; /* of a run, as in configs/regression.ini */
 
 /* A shorter recording is drawn from at random, since going round it would make every mean the same. */
 enum { LONG_RECORDING = 60 };
@@ -20,7 +20,7 @@ enum { LONG_RECORDING = 60 };
 #define HOST_DRIFT 0.05
 
 /* Starting a worker costs as much as measuring this many cases. */
-#define START_COST 6.0
+#define START_COST 2.5
 
 static const Phase phases[] = {PHASE_EXECUTE, PHASE_EXECUTE_COLD, PHASE_PLAN, PHASE_DESTROY};
 enum { PHASE_TOTAL = G_N_ELEMENTS(phases) };

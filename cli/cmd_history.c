@@ -25,7 +25,7 @@ static gboolean read_options(HistoryOptions *wanted, GError **error)
     const gboolean read =
         index >= 0 && rule_options_parse(flags.threshold, flags.phases, &wanted->rule, error);
     wanted->rule.words = words;
-    return read && (!pdf || document_check(pdf, error));
+    return read && (!pdf || document_check(&(Document){.path = pdf}, error));
 }
 
 static Outcome run(const Invocation *invocation, GError **error)
@@ -43,7 +43,8 @@ static Outcome run(const Invocation *invocation, GError **error)
         return OUTCOME_ERROR;
 
     printer_show(printer, history_page(history, printer->audience, flags.all), stdout);
-    return !pdf || history_write_pdf(history, archive, pdf, error) ? OUTCOME_DONE : OUTCOME_ERROR;
+    return !pdf || history_write_report(history, archive, &(Document){.path = pdf}, error) ? OUTCOME_DONE
+                                                                                           : OUTCOME_ERROR;
 }
 
 const Command cmd_history = {

@@ -21,7 +21,7 @@ static const GOptionEntry options[] = {
     {0},
 };
 
-static gboolean write_report(const Invocation *invocation, const char *path, GError **error)
+static gboolean write_report(const Invocation *invocation, const Document *document, GError **error)
 {
     static const char *const latest[] = {"latest", NULL};
     const ReferenceMode mode = with_reference      ? REFERENCE_ALWAYS
@@ -35,19 +35,19 @@ static gboolean write_report(const Invocation *invocation, const char *path, GEr
     g_autoptr(Report) report = picks ? report_new(error) : NULL;
     return report && report_add_picks(report, archive, picks, error) &&
            sections_add_history_of(report, archive, picks, error) &&
-           report_add_reference(report, mode, error) && report_render(report, path, sources, error);
+           report_add_reference(report, mode, error) && report_render(report, document, error);
 }
 
 static Outcome run(const Invocation *invocation, GError **error)
 {
-    const char *path = output ? output : "report.pdf";
+    const Document document = {.path = output ? output : "report.pdf", .sources = sources};
     if (with_reference && without_reference) {
         error_set(error, ERROR_INPUT, "--reference and --no-reference contradict each other; give one");
         return OUTCOME_ERROR;
     }
-    if (!document_check(path, error) || !write_report(invocation, path, error))
+    if (!document_check(&document, error) || !write_report(invocation, &document, error))
         return OUTCOME_ERROR;
-    printf("Wrote %s\n", path);
+    printf("Wrote %s\n", document.path);
     return OUTCOME_DONE;
 }
 

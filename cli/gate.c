@@ -15,6 +15,7 @@
 typedef struct {
     const Printer *printer; /* NULL for the report */
     const char *path;
+    const char *format; /* of the report, as Document has it */
 } File;
 
 static gboolean is_one_entry(const char *a, const char *b)
@@ -34,7 +35,8 @@ static gboolean is_same_file(const char *a, const char *b)
 
 static gboolean add_file(Gatekeeper *gate, File file, GError **error)
 {
-    if (!(file.printer ? workspace_check_output(file.path, error) : document_check(file.path, error)))
+    const Document report = {.path = file.path, .format = file.format};
+    if (!(file.printer ? workspace_check_output(file.path, error) : document_check(&report, error)))
         return FALSE;
     if (file.printer && access(file.path, W_OK) != 0 && errno != ENOENT)
         return error_set(error, ERROR_ENVIRONMENT, "cannot write %s: %s", file.path, g_strerror(errno));
@@ -58,8 +60,8 @@ static gboolean parse_write(const char *text, File *file, GError **error)
         return error_set(error, ERROR_INPUT, "--write: '%s' names no file; --format chooses what is printed",
                          text);
     g_autofree char *format = g_strndup(text, (size_t)(sign - text));
-    const gboolean report = g_ascii_strcasecmp(format, "pdf") == 0;
-    *file = (File){report ? NULL : printer_choose(format, FOR_CI, error), sign + 1};
+    const char *report = g_ascii_strcasecmp(format, "pdf") == 0 ? "pdf" : NULL;
+    *file = (File){report ? NULL : printer_choose(format, FOR_CI, error), sign + 1, report};
     if (!report && !file->printer)
         g_prefix_error(error, "--write: ");
     return report || file->printer;
@@ -84,7 +86,7 @@ gboolean gate_open(Gatekeeper *gate, const char *usual_pdf, GError **error)
         usual_pdf = file.printer ? usual_pdf : NULL;
     }
     const char *pdf = gate->pdf ? gate->pdf : usual_pdf;
-    return !pdf || add_file(gate, (File){NULL, pdf}, error);
+    return !pdf || add_file(gate, (File){.path = pdf}, error);
 }
 
 void gate_clear(Gatekeeper *gate)
@@ -134,9 +136,10 @@ static gboolean write_files(const Gatekeeper *gate, const Comparison *comparison
     gboolean all = TRUE;
     for (guint i = 0; i < gate->files->len; i++) {
         const File *file = &g_array_index(gate->files, File, i);
+        const Document report = {.path = file->path, .format = file->format};
         const gboolean written =
             file->printer ? write_file(gate, file, comparison, all ? error : NULL)
-                          : comparison_write_pdf(comparison, archive, file->path, all ? error : NULL);
+                          : comparison_write_report(comparison, archive, &report, all ? error : NULL);
         if (written)
             fprintf(stderr, "Wrote %s\n", file->path);
         all &= written;

@@ -79,8 +79,8 @@ static void pick_past(GPtrArray *picks, Archive *archive, const Pair *pair)
         pick(picks, sql_text(rows, 0), sqlite3_column_int64(rows, 1));
 }
 
-gboolean comparison_write_pdf(const Comparison *comparison, Archive *archive, const char *path,
-                              GError **error)
+gboolean comparison_write_report(const Comparison *comparison, Archive *archive, const Document *document,
+                                 GError **error)
 {
     g_autoptr(GPtrArray) newest = g_ptr_array_new_with_free_func(pick_free);
     g_autoptr(GPtrArray) past = g_ptr_array_new_with_free_func(pick_free);
@@ -100,10 +100,11 @@ gboolean comparison_write_pdf(const Comparison *comparison, Archive *archive, co
     /* The history of two runs would only repeat the comparison. */
     return report_add_picks(report, archive, newest, error) &&
            (past->len <= 2 || add_history_if_any(report, archive, past, &comparison->options, error)) &&
-           report_render(report, path, NULL, error);
+           report_render(report, document, error);
 }
 
-gboolean history_write_pdf(const History *history, Archive *archive, const char *path, GError **error)
+gboolean history_write_report(const History *history, Archive *archive, const Document *document,
+                              GError **error)
 {
     g_autoptr(GPtrArray) newest = g_ptr_array_new_with_free_func(pick_free);
     for (guint i = 0; i < history->timelines->len; i++)
@@ -112,5 +113,5 @@ gboolean history_write_pdf(const History *history, Archive *archive, const char 
     if (report)
         add_history(report, history);
     return report && report_add_picks(report, archive, newest, error) &&
-           report_render(report, path, NULL, error);
+           report_render(report, document, error);
 }

@@ -9,6 +9,7 @@
 gboolean sections_add_history_of(Report *report, Archive *archive, const GPtrArray *picks, GError **error);
 
 /* A whole report: the comparison, the history of its cards, and the usual sections on the newest runs. */
-gboolean comparison_write_pdf(const Comparison *comparison, Archive *archive, const char *path,
+gboolean comparison_write_report(const Comparison *comparison, Archive *archive, const Document *document,
+                                 GError **error);
+gboolean history_write_report(const History *history, Archive *archive, const Document *document,
                               GError **error);
-gboolean history_write_pdf(const History *history, Archive *archive, const char *path, GError **error);

@@ -88,18 +88,19 @@ static char *extension_of(const char *path)
     return g_ascii_strdown(dot ? dot + 1 : "", -1);
 }
 
-static const DocumentFormat *format_of(const char *path)
+static const DocumentFormat *format_of(const Document *document)
 {
-    g_autofree char *extension = extension_of(path);
+    g_autofree char *extension = document->format ? g_strdup(document->format) : extension_of(document->path);
     const DocumentFormat *format = formats;
     while (format + 1 < formats + G_N_ELEMENTS(formats) && !g_str_equal(format->extension, extension))
         format++;
     return format;
 }
 
-gboolean document_check(const char *path, GError **error)
+gboolean document_check(const Document *document, GError **error)
 {
-    return workspace_check_output(path, error) && workspace_check_tools(format_of(path)->tools, error);
+    return workspace_check_output(document->path, error) &&
+           workspace_check_tools(format_of(document)->tools, error);
 }
 
 /* Makes figure-NAME.FORMAT of each. */
@@ -133,10 +134,12 @@ static gboolean print_source(const Job *job, const DocumentFormat *format, const
     return ok;
 }
 
-gboolean document_write(const Page *page, const char *path, const char *sources, GError **error)
+gboolean document_write(const Document *document, const Page *page, GError **error)
 {
-    const DocumentFormat *format = format_of(path);
-    g_autoptr(Workspace) workspace = document_check(path, error) ? workspace_new(sources, error) : NULL;
+    const DocumentFormat *format = format_of(document);
+    const char *path = document->path;
+    g_autoptr(Workspace) workspace =
+        document_check(document, error) ? workspace_new(document->sources, error) : NULL;
     g_autoptr(GPtrArray) plots = g_ptr_array_new();
     for (guint i = 0; i < page->blocks->len; i++) {
         const Block *block = page->blocks->pdata[i];

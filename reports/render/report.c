@@ -200,11 +200,11 @@ static gboolean fill_sections(Report *report, Page *page, GError **error)
     return TRUE;
 }
 
-gboolean report_render(Report *report, const char *path, const char *sources, GError **error)
+gboolean report_render(Report *report, const Document *document, GError **error)
 {
     g_autoptr(Page) page = page_new();
     return load_folder(report, "configs/reference", error) && load_folder(report, "templates/model", error) &&
-           fill_sections(report, page, error) && document_write(page, path, sources, error);
+           fill_sections(report, page, error) && document_write(document, page, error);
 }
 
 gboolean report_plot(Report *report, const char *name, const char *path, GError **error)

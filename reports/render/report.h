@@ -30,7 +30,7 @@ gboolean report_add_reference(Report *report, ReferenceMode mode, GError **error
 Page *report_list(Report *report, const char *name);
 
 /* Fills the sections, and does document_write(). A report is rendered once. */
-gboolean report_render(Report *report, const char *path, const char *sources, GError **error);
+gboolean report_render(Report *report, const Document *document, GError **error);
 
 /* Does document_draw() with the figure of templates/figures/NAME.section. */
 gboolean report_plot(Report *report, const char *name, const char *path, GError **error);

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "bench/suite/ini.h"
 #include "bench/suite/series.h"
+#include "bench/sweep/progress.h"
 #include "bench/worker/shipped.h"
 #include "collectors/host.h"
 
@@ -342,6 +343,43 @@ static gboolean read_item(Key key, char *item, GArray *values, GError **error)
            error_set(error, ERROR_INPUT, "the list is past the limit of %d values", SERIES_LIMIT);
 }
 
+/* 64,128,256 and 100,200 are lists, whatever else they could be. */
+static gboolean is_plain_list(char *const *parts)
+{
+    gboolean powers = TRUE, hundreds = TRUE, rising = TRUE;
+    for (guint64 before = 0; *parts; parts++) {
+        const guint64 number = g_ascii_strtoull(*parts, NULL, 10);
+        powers &= (number & (number - 1)) == 0;
+        hundreds &= number % 100 == 0;
+        rising &= number > before;
+        before = number;
+    }
+    return powers || (hundreds && rising);
+}
+
+void key_warn_of_thousands(Key key, const char *text, const char *place)
+{
+    if (!key_field(key) || key_field(key)->type == TYPE_CHOICE)
+        return;
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autoptr(GRegex) grouped =
+        g_regex_new("(?<![0-9^])[1-9][0-9]{0,2}(,[0-9]{3}(?![0-9^])){1,4}", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(grouped, valid, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *written = g_match_info_fetch(match, 0);
+        g_auto(GStrv) parts = g_strsplit(written, ",", -1);
+        if (is_plain_list(parts))
+            continue;
+        g_autofree char *apart = g_strjoinv(" and ", parts), *joined = g_strjoinv("", parts);
+        progress_warn(
+            NULL,
+            "%s: '%s' is read as %s; for one number write %s, and for a list put a space after each comma",
+            place, written, apart, joined);
+        return;
+    }
+}
+
 static char *replace(const char *text, const char *sign, const char *plain)
 {
     g_auto(GStrv) parts = g_strsplit(text, sign, -1);
@@ -398,6 +436,9 @@ gboolean section_read_flags(Section *section, const SuiteFlags *flags, GError **
             g_prefix_error(error, "--%s: ", flag_name(key));
             return FALSE;
         }
+        g_autofree char *flag = text ? g_strconcat("--", flag_name(key), NULL) : NULL;
+        for (char **given = flags->texts[key]; given && *given; given++)
+            key_warn_of_thousands(key, *given, flag);
     }
     return TRUE;
 }

@@ -136,7 +136,10 @@ static gboolean read_value(Reader *reader, Key key, const IniEntry *entry, GErro
     if (lost)
         return error_set(error, ERROR_INPUT,
                          "';' starts a comment; put commas between values, or a space before a comment");
-    return (reader->current->values[key] = key_read(key, entry->value, error)) != NULL;
+    g_autofree char *line = place_of(reader, entry), *place = g_strconcat(line, ": ", key_name(key), NULL);
+    if ((reader->current->values[key] = key_read(key, entry->value, error)))
+        key_warn_of_thousands(key, entry->value, place);
+    return reader->current->values[key] != NULL;
 }
 
 static gboolean read_entry(Reader *reader, const IniEntry *entry, GError **error)

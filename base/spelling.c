@@ -146,29 +146,36 @@ const char *spelling_write_number(double value, char buffer[G_ASCII_DTOSTR_BUF_S
     return buffer;
 }
 
-static char *replace(char *text, const char *pattern, const char *replacement)
+/* GLib reads only ISO 8601 with a time to the second, so the other forms are rewritten. It also reads weeks
+ * and days of the year, which a cell such as 2026-123 is not meant as, so the last step empties any other
+ * form. */
+static char *to_iso_8601(const char *date)
 {
-    g_autofree char *before = text;
-    g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
-    return g_regex_replace(regex, before, -1, 0, replacement, 0, NULL);
+    static const char *const steps[][2] = {
+        {"(?<=^|[./ -])(\\d)(?=[./: -]|$)(?<!:\\d\\d\\.\\d)", "0\\1"},
+        {" UTC$", "Z"},
+        {"^(\\d\\d)\\.(\\d\\d)\\.(\\d{4})", "\\3-\\2-\\1"},
+        {"^(\\d{4})/(\\d\\d)/(\\d\\d)", "\\1-\\2-\\3"},
+        {"^(.{10})$", "\\1T00:00"},
+        {"^(.{10}.\\d\\d:\\d\\d)(?!:)", "\\1:00"},
+        {"(?s)^(?!\\d{4}-\\d\\d-\\d\\d[T "
+         "]\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[+-][01]\\d(:?\\d\\d)?)?\\z).+",
+         ""},
+    };
+    static GRegex *compiled[G_N_ELEMENTS(steps)];
+    char *text = g_utf8_make_valid(date, -1);
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        if (g_once_init_enter(&compiled[i]))
+            g_once_init_leave(&compiled[i], g_regex_new(steps[i][0], 0, 0, NULL));
+        g_autofree char *before = text;
+        text = g_regex_replace(compiled[i], before, -1, 0, steps[i][1], 0, NULL);
+    }
+    return text;
 }
 
-/* GLib reads only ISO 8601 with a time to the second, so the other forms are rewritten. It also reads weeks
- * and days of the year, which a cell such as 2026-123 is not meant as, so the form is checked here. */
 char *spelling_read_date(const char *date)
 {
-    g_autofree char *iso = g_utf8_make_valid(date, -1);
-    iso = replace(iso, "(?<=^|[./ -])(\\d)(?=[./: -]|$)(?<!:\\d\\d\\.\\d)", "0\\1");
-    iso = replace(iso, " UTC$", "Z");
-    iso = replace(iso, "^(\\d\\d)\\.(\\d\\d)\\.(\\d{4})", "\\3-\\2-\\1");
-    iso = replace(iso, "^(\\d{4})/(\\d\\d)/(\\d\\d)", "\\1-\\2-\\3");
-    iso = replace(iso, "^(.{10})$", "\\1T00:00");
-    iso = replace(iso, "^(.{10}.\\d\\d:\\d\\d)(?!:)", "\\1:00");
-    if (!g_regex_match_simple(
-            "^\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[+-][01]\\d(:?\\d\\d)?)?$", iso,
-            G_REGEX_DOLLAR_ENDONLY, 0))
-        return NULL;
-
+    g_autofree char *iso = to_iso_8601(date);
     /* GLib rounds a fraction of a second through a double, so that is carried over as text. */
     char fraction[] = "000000";
     char *point = strchr(iso, '.');

@@ -3,19 +3,12 @@
 
 #include <glib.h>
 #include <stdint.h>
-#include <stdio.h>
-
-/* Opens a user's file, or a copy of standard input for "-". The error is ERROR_INPUT. */
-FILE *text_open(const char *path, GError **error);
-const char *text_input_name(const char *path); /* for messages */
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
 /* Reads a text file of at most `limit_bytes` into UTF-8 with "\n" line ends. Takes a BOM, UTF-16, CRLF, lone
- * CRs and, failing UTF-8, Windows-1252. "-" is standard input. Errors are ERROR_INPUT and name the file. */
+ * CRs and, failing UTF-8, Windows-1252. "-" is standard input. Errors are ERROR_INPUT and name the file.
+ * base/text_file.h has the steps of it. */
 char *text_read_file(const char *path, uint64_t limit_bytes, GError **error);
-
-/* The same decoding for bytes in memory. `name` is for messages. */
-char *text_decode(const char *bytes, size_t length, const char *name, GError **error);
+const char *text_input_name(const char *path); /* for messages */
 
 /* The entry of the NULL-terminated `choices` that `word` most likely misspells, or NULL if none is close. */
 const char *text_nearest(const char *word, const char *const *choices);

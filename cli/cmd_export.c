@@ -12,7 +12,7 @@ static char *format_name, *output_path;
 
 static const GOptionEntry options[] = {
     {"format", 0, 0, G_OPTION_ARG_STRING, &format_name,
-     "csv, json or gbench (else json for FILE.json, else csv)", "FORMAT"},
+     "csv, json, gbench or gbench-pooled (else json for FILE.json, else csv)", "FORMAT"},
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path, "Write to this file, not to standard output",
      "FILE"},
     {0},
@@ -81,7 +81,9 @@ const Command cmd_export = {
     .description =
         "Without RUNS, all are written. csv has a row for each sample. json holds everything, and\n"
         "'fftlab import' reads it back with nothing lost. gbench has a repetition for each launch.\n"
-        "csv and gbench leave out an excluded run unless its id is given.",
+        "gbench-pooled is the same for Google Benchmark's compare.py: in nanoseconds, with the\n"
+        "launches of all the runs under one name. All but json leave out an excluded run unless its id is "
+        "given.",
     .options = options,
     .max_arguments = ARGUMENTS_ANY,
     .run = run_export,

@@ -2,7 +2,9 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/paths.h"
 #include "base/text.h"
+#include "bench/worker/shipped.h"
 #include "cli/command.h"
 #include "db/exchange/import.h"
 #include "db/notes.h"
@@ -22,17 +24,44 @@ static const GOptionEntry options[] = {
      "VERSION"},
     {"inverse", 0, 0, G_OPTION_ARG_NONE, &given.inverse,
      "Take gearshifft's inverse transforms, not the forward", NULL},
+    {"encoding", 0, 0, G_OPTION_ARG_STRING, &given.encoding,
+     "Of the files, if not UTF-8 or UTF-16: cp1251, shift_jis", "NAME"},
     {0},
 };
 
-typedef struct {
-    GPtrArray *runs;
-    ImportRemarks remarks;
-} File;
-
-static void file_clear(void *file)
+static gboolean is_on_host(const char *backend)
 {
-    g_ptr_array_unref(((File *)file)->runs);
+    return shipped_presume(backend).on_host;
+}
+
+/* A back end of the user's own is welcome, so a name is doubted only where it is near a known one. */
+static void doubt_backend(const char *backend, const char *file)
+{
+    static const char *const others[] = {"clfft",     "rocfft",  "hipfft",  "essl",  "armpl",
+                                         "pocketfft", "pffft",   "kissfft", "mufft", "ffts",
+                                         "cufftdx",   "cufftmp", "onemkl",  NULL};
+    g_autofree char *worker = paths_worker(backend);
+    if (shipped_find(backend) || g_strv_contains(others, backend) || g_file_test(worker, G_FILE_TEST_EXISTS))
+        return;
+    g_autofree char *plain = g_utf8_normalize(backend, -1, G_NORMALIZE_NFKC);
+    const char *nearest = text_nearest(plain, shipped_backends());
+    nearest = nearest ? nearest : text_nearest(plain, others);
+    if (nearest)
+        command_warn("%s: the back end '%.80s' is taken for a library of its own; did you mean '%s'?", file,
+                     backend, nearest);
+}
+
+static void warn_of(const Import *import)
+{
+    for (guint i = 0; i < import->warnings->len; i++)
+        command_warn("%s", (const char *)import->warnings->pdata[i]);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint r = 0; !import->whole && r < import->runs->len; r++) {
+        const GPtrArray *targets = ((const Run *)import->runs->pdata[r])->targets;
+        for (guint t = 0; t < targets->len; t++)
+            if (g_hash_table_add(seen, ((const Target *)targets->pdata[t])->backend))
+                doubt_backend(((const Target *)targets->pdata[t])->backend, import->name);
+    }
 }
 
 /* As the archive has it, which may know the run by another. */
@@ -68,27 +97,19 @@ static gboolean store_run(Archive *archive, const Run *run, gboolean whole, GStr
     return TRUE;
 }
 
-static gboolean read_file(const char *path, File *file, GError **error)
-{
-    file->runs = import_read(path, &given, &file->remarks, error);
-    if (file->runs && file->remarks.unused)
-        command_warn("%s says otherwise than %s, which only fills in what a file lacks", path,
-                     file->remarks.unused);
-    return file->runs != NULL;
-}
-
 static Outcome run_import(const Invocation *invocation, GError **error)
 {
     if (given.label && !notes_check(NOTE_LABEL, given.label, error))
         return OUTCOME_ERROR;
     /* All are read first, so that a bad file leaves no trace, not even a new archive. */
-    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(File));
-    g_array_set_clear_func(files, file_clear);
+    given.is_on_host = is_on_host;
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)import_free);
     for (const char *const *path = invocation->arguments; *path; path++) {
-        File file;
-        if (!read_file(*path, &file, error))
+        Import *import = import_open(*path, &given, error);
+        if (!import)
             return OUTCOME_ERROR;
-        g_array_append_val(files, file);
+        g_ptr_array_add(files, import);
+        warn_of(import);
     }
 
     g_autoptr(Archive) archive = archive_open(invocation->db_path, ARCHIVE_WRITE, error);
@@ -96,9 +117,10 @@ static Outcome run_import(const Invocation *invocation, GError **error)
         return OUTCOME_ERROR;
     g_autoptr(GString) report = g_string_new(NULL);
     for (guint f = 0; f < files->len; f++) {
-        const File *file = &g_array_index(files, File, f);
+        Import *file = g_ptr_array_index(files, f);
         for (guint r = 0; r < file->runs->len; r++) {
-            if (!store_run(archive, g_ptr_array_index(file->runs, r), file->remarks.whole, report, error)) {
+            g_autoptr(Run) run = import_take(file, r, error);
+            if (!run || !store_run(archive, run, file->whole, report, error)) {
                 g_prefix_error(error, "importing %s: ", invocation->arguments[f]);
                 return OUTCOME_ERROR;
             }

@@ -14,16 +14,19 @@
 
 enum { MOST_PEAKS_ASKED = 1000, PLOT_POINTS = 2000 /* more than the plot is wide at 300 dpi */ };
 
-static char *output, *input, *column, *decimal, *rate, *size, *peaks, *window, *up_to;
+static char *output, *input, *column, *decimal, *encoding, *rate, *size, *peaks, *window, *up_to;
 static gboolean logarithmic, no_plot;
 
 static const GOptionEntry options[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The plot: .pdf, .png or .svg (spectrum.pdf)", "FILE"},
     {"input", 0, 0, G_OPTION_ARG_STRING, &input, "What FILE holds (float32 if named .f32, .raw or .bin)",
      "text|float32"},
-    {"column", 0, 0, G_OPTION_ARG_STRING, &column, "Of a text file, by name or from 1", "COLUMN"},
+    {"column", 0, 0, G_OPTION_ARG_STRING, &column,
+     "Of a text file, by name or from 1; name:2 is the one named 2", "COLUMN"},
     {"decimal", 0, 0, G_OPTION_ARG_STRING, &decimal, "Its decimal mark, where that is ambiguous",
      "point|comma"},
+    {"encoding", 0, 0, G_OPTION_ARG_STRING, &encoding,
+     "Its encoding, if not UTF-8 or UTF-16: cp1251, shift_jis", "NAME"},
     {"rate", 0, 0, G_OPTION_ARG_STRING, &rate, "Samples a second: 44100, 48kHz, 2.5M", "HZ"},
     {"size", 0, 0, G_OPTION_ARG_STRING, &size, "The length of the paper's signal (2^20)", "N"},
     {"window", 0, 0, G_OPTION_ARG_STRING, &window, "Hann's leaks less between bins (none)", "none|hann"},
@@ -92,9 +95,9 @@ static gboolean check_plot(const char *path, GError **error)
 static Samples *make_paper_signal(char **title, GError **error)
 {
     uint64_t length = 1 << 20;
-    if (input || column || decimal) {
+    if (input || column || decimal || encoding) {
         error_set(error, ERROR_INPUT,
-                  "--input, --column and --decimal describe a FILE; name one, or - for a pipe");
+                  "--input, --column, --decimal and --encoding describe a FILE; name one, or - for a pipe");
         return NULL;
     }
     *title = g_strdup("The paper's signal");
@@ -107,21 +110,23 @@ static Samples *read_file(const char *path, char **title, GError **error)
     if (!read_choice(input, (const char *const[]){"text", "float32", NULL}, "a kind of input", &raw, error) ||
         !read_choice(decimal, (const char *const[]){"point", "comma", NULL}, "a decimal mark", &mark, error))
         return NULL;
-    if (size || (raw && (column || decimal))) {
+    if (size || (raw && (column || decimal || encoding))) {
         error_set(error, ERROR_INPUT, "%s",
                   size ? "--size is for the paper's signal; a FILE is transformed whole"
-                       : "--column and --decimal are for text, and the FILE is read as float32; see --input");
+                       : "--column, --decimal and --encoding are for text, and the FILE is read as float32; "
+                         "see --input");
         return NULL;
     }
 
     g_autofree char *base = strcmp(path, "-") == 0 ? g_strdup("Standard input") : g_path_get_basename(path);
     g_autofree char *name = text_printable(base);
     g_auto(SignalColumn) text = {0};
-    if (!raw && !column_read(path, column, (char)(decimal ? ".,"[mark] : 0), &text, error))
+    const ColumnChoice choice = {column, (char)(decimal ? ".,"[mark] : 0), encoding};
+    const gboolean read = raw || column_read(path, &choice, &text, error);
+    for (guint i = 0; text.warnings && i < text.warnings->len; i++)
+        command_warn("%s", (const char *)text.warnings->pdata[i]);
+    if (!read)
         return NULL;
-    if (text.gap_line)
-        command_warn("%s: line %u is blank, and is skipped; a missing sample would shift all that follow",
-                     name, text.gap_line);
     *title = text.heading ? g_strconcat(name, ", column ", text.heading, NULL) : g_strdup(name);
     Samples *samples = raw ? samples_read_raw(path, error) : samples_of_values(text.values, error);
     if (samples && samples->doubt)

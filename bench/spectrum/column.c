@@ -7,6 +7,8 @@
 #include "base/error.h"
 #include "base/spelling.h"
 #include "base/text.h"
+#include "base/text_file.h"
+#include "bench/spectrum/foreign.h"
 #include "bench/spectrum/layout.h"
 
 enum { OPENING_BYTES = 1 << 17 }; /* that the layout is worked out from */
@@ -75,7 +77,9 @@ static gboolean read_row(const GPtrArray *cells, const TextLayout *layout, GArra
     return TRUE;
 }
 
-static gboolean read_rows(char *text, const TextLayout *layout, SignalColumn *column, GError **error)
+/* `gap_line` gets the first blank line between samples, which may be a missing one. */
+static gboolean read_rows(char *text, const TextLayout *layout, GArray *values, guint *gap_line,
+                          GError **error)
 {
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
     guint blank_line = 0;
@@ -87,8 +91,8 @@ static gboolean read_rows(char *text, const TextLayout *layout, SignalColumn *co
         g_ptr_array_set_size(cells, (int)delimited_width(cells));
         if (cells->len == 0) {
             blank_line = blank_line ? blank_line : number;
-        } else if (read_row(cells, layout, column->values, error)) {
-            column->gap_line = layout->width == 1 ? blank_line : 0;
+        } else if (read_row(cells, layout, values, error)) {
+            *gap_line = layout->width == 1 ? blank_line : 0;
         } else {
             g_prefix_error(error, "line %u: ", number);
             return FALSE;
@@ -101,21 +105,52 @@ void column_clear(SignalColumn *column)
 {
     if (column->values)
         g_array_unref(column->values);
+    g_clear_pointer(&column->warnings, g_ptr_array_unref);
     g_free(column->heading);
 }
 
-gboolean column_read(const char *path, const char *name, char decimal, SignalColumn *column, GError **error)
+static char *read_text(const char *path, const char **name, Encoding *encoding, GError **error)
 {
-    g_autofree char *text = text_read_file(path, COLUMN_MAX_BYTES, error);
+    g_auto(TextFile) file = {0};
+    if (!text_file_open(path, &file, error))
+        return NULL;
+    *name = file.name;
+    /* A title such as "MATLAB output" starts no foreign file: each has zero bytes. */
+    if (strlen(file.bytes->str) == file.bytes->len || foreign_check(file.bytes->str, file.bytes->len, error))
+        return text_file_read(&file, COLUMN_MAX_BYTES, encoding, error);
+    g_prefix_error(error, "%s: ", file.name);
+    return NULL;
+}
+
+gboolean column_read(const char *path, const ColumnChoice *choice, SignalColumn *column, GError **error)
+{
+    const char *name = NULL;
+    Encoding encoding = {.name = choice->encoding};
+    g_autofree char *text = read_text(path, &name, &encoding, error);
     if (!text)
         return FALSE;
+    *column = (SignalColumn){.values = g_array_new(FALSE, FALSE, sizeof(double)),
+                             .warnings = g_ptr_array_new_with_free_func(g_free)};
     TextLayout layout = {0};
-    *column = (SignalColumn){.values = g_array_new(FALSE, FALSE, sizeof(double))};
+    guint gap_line = 0;
     const gboolean read = check_line_lengths(text, error) &&
-                          find_layout(text, name, decimal, &layout, error) &&
-                          read_rows(text, &layout, column, error);
-    if (!read)
-        g_prefix_error(error, "%s: ", text_input_name(path));
+                          find_layout(text, choice->name, choice->decimal, &layout, error) &&
+                          read_rows(text, &layout, column->values, &gap_line, error);
     column->heading = layout.heading;
-    return read;
+    g_autofree char *doubt = layout.doubt;
+    if (encoding.assumed)
+        g_ptr_array_add(column->warnings, g_strdup_printf(TEXT_ASSUMED_WARNING, name));
+    if (!read) {
+        g_prefix_error(error, "%s: ", name);
+        return FALSE;
+    }
+    if (doubt)
+        g_ptr_array_add(column->warnings, g_strdup_printf("%s: %s", name, doubt));
+    if (gap_line)
+        g_ptr_array_add(
+            column->warnings,
+            g_strdup_printf(
+                "%s: line %u is blank, and is skipped; a missing sample would shift all that follow", name,
+                gap_line));
+    return TRUE;
 }

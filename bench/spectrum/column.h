@@ -6,14 +6,19 @@
 enum { COLUMN_MAX_BYTES = 1 << 28 };
 
 typedef struct {
-    GArray *values; /* of double, all finite */
-    char *heading;  /* names the column that was read; NULL where there is nothing to tell */
-    guint gap_line; /* the first blank line between samples, which may be a missing one; or 0 */
+    GArray *values;      /* of double, all finite */
+    char *heading;       /* names the column that was read; NULL where there is nothing to tell */
+    GPtrArray *warnings; /* of text, each naming the file */
 } SignalColumn;
 
 void column_clear(SignalColumn *column);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SignalColumn, column_clear)
 
-/* `path` may be "-". `name` is a name, a number from 1, or NULL to
- * take the only column that is not a time or an index. `decimal` is the mark, or 0 to find it. */
-gboolean column_read(const char *path, const char *name, char decimal, SignalColumn *column, GError **error);
+typedef struct {
+    const char *name;     /* a name, a number from 1, name:NAME, or NULL for the one signal */
+    char decimal;         /* the mark, or 0 to find it */
+    const char *encoding; /* or NULL; see base/text_file.h */
+} ColumnChoice;
+
+/* `path` may be "-". */
+gboolean column_read(const char *path, const ColumnChoice *choice, SignalColumn *column, GError **error);

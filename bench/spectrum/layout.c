@@ -185,16 +185,16 @@ static char *name_column(const GPtrArray *header, guint column)
 }
 
 /* Names may stand above a row of units, so every row above the samples is searched. Gives how many match. */
-static guint find_named(const GPtrArray *above, const char *name, TextLayout *layout)
+static guint find_named(const GPtrArray *above, guint first_line, const char *name, guint *found)
 {
     g_autofree char *wanted = g_utf8_casefold(name, -1);
     guint matches = 0;
-    for (guint i = layout->first_line; i-- > 0 && matches == 0;) {
+    for (guint i = first_line; i-- > 0 && matches == 0;) {
         const GPtrArray *row = above->pdata[i];
         for (guint column = 0; column < row->len; column++) {
-            g_autofree char *found = g_utf8_casefold(row->pdata[column], -1);
-            if (strcmp(found, wanted) == 0) {
-                layout->column = column;
+            g_autofree char *cell = g_utf8_casefold(row->pdata[column], -1);
+            if (strcmp(cell, wanted) == 0) {
+                *found = column;
                 matches++;
             }
         }
@@ -202,16 +202,32 @@ static guint find_named(const GPtrArray *above, const char *name, TextLayout *la
     return matches;
 }
 
+/* What follows "name:", or NULL. */
+static const char *forced_name(const char *wanted)
+{
+    static const char prefix[] = "name:";
+    return wanted && g_ascii_strncasecmp(wanted, prefix, strlen(prefix)) == 0 ? wanted + strlen(prefix)
+                                                                              : NULL;
+}
+
 static gboolean choose_column(const GPtrArray *rows, const GPtrArray *above, const GArray *numeric,
                               const char *wanted, TextLayout *layout)
 {
     guint64 number = 0;
+    guint named = 0;
     if (wanted && g_ascii_string_to_unsigned(wanted, 10, 1, layout->width, &number, NULL)) {
         layout->column = (guint)number - 1;
+        if (find_named(above, layout->first_line, wanted, &named) == 1 && named != layout->column &&
+            !layout->doubt)
+            layout->doubt = g_strdup_printf("--column %s counts from the left, but column %u is named %s; "
+                                            "for that one write --column name:%s",
+                                            wanted, named + 1, wanted, wanted);
         return TRUE;
     }
     if (wanted)
-        return find_named(above, wanted, layout) == 1;
+        return find_named(above, layout->first_line, wanted, &layout->column) == 1 ||
+               (forced_name(wanted) &&
+                find_named(above, layout->first_line, forced_name(wanted), &layout->column) == 1);
 
     guint signals = 0;
     for (guint i = 0; i < numeric->len; i++) {
@@ -224,20 +240,99 @@ static gboolean choose_column(const GPtrArray *rows, const GPtrArray *above, con
     return signals == 1;
 }
 
-/* The first row with a number in the key column. A damaged row between it and the header must be reported,
- * not taken for a second header. */
+static gboolean has_any(const GPtrArray *row, const char *characters)
+{
+    for (guint i = 0; i < row->len; i++)
+        if (strpbrk(row->pdata[i], characters))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean has_key(const GPtrArray *rows, guint line, guint key)
+{
+    return spelling_is_sample(delimited_cell(rows->pdata[line], key));
+}
+
+/* How many channels the row numbers, as in "1,2,4" or "x-axis,1,2": 0 unless its numbers are such, and rise.
+ */
+static guint count_channels(const GPtrArray *row)
+{
+    enum { MOST_CHANNEL = 9999 };
+    guint count = 0;
+    for (guint64 i = 0, channel = 0, least = 0; i < row->len; i++) {
+        if (!spelling_is_sample(row->pdata[i]))
+            continue;
+        if (!g_ascii_string_to_unsigned(row->pdata[i], 10, least, MOST_CHANNEL, &channel, NULL))
+            return 0;
+        least = channel + 1;
+        count++;
+    }
+    return count;
+}
+
+/* Where the samples leave the first column empty, as LabVIEW's do, settings such as "Samples 64" stand above
+ * them. Gives the line after their header, or `first`. */
+static guint skip_settings(const GPtrArray *rows, guint first, guint key)
+{
+    guint line = rows->len - 1;
+    while (!has_key(rows, line, key))
+        line--;
+    if (*delimited_cell(rows->pdata[line], 0))
+        return first;
+    for (line = first; *delimited_cell(rows->pdata[line], 0) || !has_key(rows, line, key);)
+        line++;
+    for (; line > first; line--)
+        if (*delimited_cell(rows->pdata[line - 1], key) && count_numbers(rows->pdata[line - 1]) == 0)
+            break;
+    return line;
+}
+
+/* The first row with a number in the key column, past any settings, and numbered channels above their units.
+ * A damaged row between it and the header must be reported, not taken for a second header. */
 static guint find_first_line(const GPtrArray *rows, guint key, guint needed)
 {
     guint first = 0;
-    while (!spelling_is_sample(delimited_cell(rows->pdata[first], key)))
+    while (!has_key(rows, first, key))
         first++;
-    if (first < 2)
+    first = skip_settings(rows, first, key);
+    const GPtrArray *units = first + 2 < rows->len ? rows->pdata[first + 1] : NULL;
+    if (units && count_channels(rows->pdata[first]) > 1 && units->len >= needed &&
+        count_numbers(units) == 0 && !has_any(units, G_CSET_DIGITS) &&
+        has_any(rows->pdata[first + 2], ".,") && has_key(rows, first + 2, key))
+        return first + 2;
+    while (!has_key(rows, first, key))
+        first++;
+    if (first < 2 || count_channels(rows->pdata[first - 1]) > 1)
         return first;
     const char *suspect = delimited_cell(rows->pdata[first - 1], needed - 1);
     const char *name = delimited_cell(rows->pdata[first - 2], needed - 1);
     const gboolean damaged =
         spelling_is_sample(suspect) || g_regex_match_simple("[0-9][.,][0-9]+$", suspect, 0, 0);
     return damaged && *name && !spelling_is_sample(name) ? first - 1 : first;
+}
+
+/* A first row such as "1,2,3" may be names or samples. It is names if `wanted` is one of them, and no
+ * other's. */
+static void settle_numbered_header(const GPtrArray *rows, const GPtrArray *above, const char *wanted,
+                                   TextLayout *layout)
+{
+    const guint first = layout->first_line;
+    const GPtrArray *row = rows->pdata[first];
+    guint column = 0;
+    if (first + 1 == rows->len || count_channels(row) < 2)
+        return;
+    if (forced_name(wanted) && !find_named(above, first, forced_name(wanted), &column) &&
+        find_named(above, first + 1, forced_name(wanted), &column)) {
+        layout->first_line++;
+        return;
+    }
+    /* "0,1" is as often the start of a cosine, and whole numbers may go on. */
+    const gboolean suspect =
+        (row->len > 2 || strcmp(row->pdata[0], "0") != 0) && has_any(rows->pdata[first + 1], ".,");
+    if (suspect && !find_header(above, first, row->len))
+        layout->doubt = g_strdup_printf(
+            "line %u is read as samples; if it names the columns, choose one as in --column name:%s",
+            first + 1, (const char *)row->pdata[row->len - 1]);
 }
 
 static gboolean refuse_column(const GPtrArray *header, const GArray *numeric, const char *wanted,
@@ -273,6 +368,7 @@ gboolean layout_find(char *const *lines, const char *column, char decimal, TextL
     layout->key = g_array_index(numeric, guint, 0);
     const guint needed = g_array_index(numeric, guint, numeric->len - 1) + 1;
     layout->first_line = find_first_line(rows, layout->key, needed);
+    settle_numbered_header(rows, above, column, layout);
     const GPtrArray *first = rows->pdata[layout->first_line];
     const GPtrArray *header = find_header(above, layout->first_line, needed);
     layout->width = MAX(MAX(needed, first->len), header && layout->separator != ' ' ? header->len : 0);

@@ -11,10 +11,11 @@ typedef struct {
     guint key;        /* the first column of numbers, which every row must fill */
     guint column;     /* of the samples, from 0 */
     char *heading;    /* names the column: "2 (volts)" or "2"; NULL where there is nothing to tell */
+    char *doubt;      /* another way in which the file or the column may have been meant, or NULL */
 } TextLayout;
 
-/* `lines` is NULL-terminated. `column` is a name, a number from 1, or NULL. `decimal` may be 0. Errors are
- * ERROR_INPUT. */
+/* `lines` is NULL-terminated. `column` is a name, a number from 1, name:NAME, or NULL. `decimal` may be 0.
+ * Errors are ERROR_INPUT. */
 gboolean layout_find(char *const *lines, const char *column, char decimal, TextLayout *layout,
                      GError **error);
 

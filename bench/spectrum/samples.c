@@ -10,7 +10,8 @@
 
 #include "base/error.h"
 #include "base/paths.h"
-#include "base/text.h"
+#include "base/text_file.h"
+#include "bench/spectrum/foreign.h"
 #include "db/model/signal.h"
 
 enum { PAPER_SEED = 1, BLOCK = 1 << 14 };
@@ -112,15 +113,8 @@ Samples *samples_of_values(const GArray *doubles, GError **error)
 /* Any bytes are floats, so a file of another kind would give a spectrum of nonsense. */
 static gboolean check_not_foreign(const char *start, size_t length, GError **error)
 {
-    static const char *const kinds[][2] = {{"RIFF", "a WAV file"},
-                                           {"\x93NUMPY", "a NumPy file"},
-                                           {"\x89HDF", "an HDF5 file"},
-                                           {"PK\x03\x04", "a zip archive"},
-                                           {"MATLAB", "a MATLAB file"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-        if (length >= strlen(kinds[i][0]) && memcmp(start, kinds[i][0], strlen(kinds[i][0])) == 0)
-            return error_set(error, ERROR_INPUT, "this is %s; save the samples as bare float32 or as text",
-                             kinds[i][1]);
+    if (!foreign_check(start, length, error))
+        return FALSE;
     size_t textual = 0;
     while (textual < length && (g_ascii_isprint(start[textual]) || g_ascii_isspace(start[textual])))
         textual++;
@@ -129,22 +123,24 @@ static gboolean check_not_foreign(const char *start, size_t length, GError **err
     return TRUE;
 }
 
-static gboolean copy_raw(int source, Samples *samples, GError **error)
+static gboolean copy_raw(const TextFile *file, Samples *samples, GError **error)
 {
     struct stat status;
-    if (fstat(source, &status) == 0 && !check_most((uint64_t)status.st_size / sizeof(float), error))
+    if ((fstat(fileno(file->stream), &status) == 0 &&
+         !check_most((uint64_t)status.st_size / sizeof(float), error)) ||
+        (file->bytes->len && !check_not_foreign(file->bytes->str, file->bytes->len, error)))
         return FALSE;
     char block[1 << 16];
     uint64_t bytes = 0;
-    for (ssize_t got; (got = read(source, block, sizeof block)) != 0; bytes += (uint64_t)got) {
-        if (got < 0)
-            return error_set(error, ERROR_INPUT, "cannot read it: %s", g_strerror(errno));
-        if ((bytes == 0 && !check_not_foreign(block, (size_t)got, error)) ||
-            !check_most(bytes / sizeof(float), error))
+    for (size_t got = file->bytes->len; got > 0; got = fread(block, 1, sizeof block, file->stream)) {
+        if (!check_most(bytes / sizeof(float), error))
             return FALSE;
-        if (write(samples->fd, block, (size_t)got) != got)
+        if (write(samples->fd, bytes ? block : file->bytes->str, got) != (ssize_t)got)
             return refuse_memory(error);
+        bytes += got;
     }
+    if (ferror(file->stream))
+        return error_set(error, ERROR_INPUT, "cannot read it: %s", g_strerror(errno));
     if (bytes % sizeof(float) != 0)
         return error_set(error, ERROR_INPUT, "its %" PRIu64 " bytes are no whole number of float32 samples",
                          bytes);
@@ -188,12 +184,12 @@ static const char *suspect_other_type(const Samples *samples)
 Samples *samples_read_raw(const char *path, GError **error)
 {
     G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
-    g_autoptr(FILE) source = text_open(path, error);
-    if (!source)
+    g_auto(TextFile) file = {0};
+    if (!text_file_open(path, &file, error))
         return NULL;
     g_autoptr(Samples) samples = samples_new();
-    if (!copy_raw(fileno(source), samples, error) || !check_finite(samples, error)) {
-        g_prefix_error(error, "%s: ", text_input_name(path));
+    if (!copy_raw(&file, samples, error) || !check_finite(samples, error)) {
+        g_prefix_error(error, "%s: ", file.name);
         return NULL;
     }
     samples->doubt = suspect_other_type(samples);

@@ -10,6 +10,11 @@
 
 enum { ABSENT = -1 };
 
+typedef struct {
+    const char *name; /* NULL once it has been warned of */
+    guint cell;
+} OtherColumn;
+
 /* "Time (ms)" is time_ms. A cell may leave out a unit that the column's name ends with in brackets. */
 static gboolean is_same_name(const char *column, const char *cell)
 {
@@ -31,6 +36,7 @@ static guint map_header(CsvTable *table)
     table->repeated = NULL;
     table->width = table->row->len;
     g_ptr_array_set_size(table->others, 0);
+    g_array_set_size(table->watched, 0);
     for (int column = 0; table->columns[column]; column++)
         table->cell_of_column[column] = ABSENT;
 
@@ -39,7 +45,9 @@ static guint map_header(CsvTable *table)
         while (table->columns[column] && !is_same_name(table->columns[column], table->row->pdata[cell]))
             column++;
         if (!table->columns[column]) {
-            g_ptr_array_add(table->others, g_strdup(table->row->pdata[cell]));
+            char *name = g_strdup(table->row->pdata[cell]);
+            g_ptr_array_add(table->others, name);
+            g_array_append_vals(table->watched, &(OtherColumn){name, cell}, 1);
         } else if (csv_table_has(table, column)) {
             table->repeated = table->columns[column];
         } else {
@@ -78,6 +86,8 @@ CsvTable *csv_table_new(const char *text, const char *const *columns)
     table->row = g_ptr_array_new_with_free_func(g_free);
     table->cell_of_column = g_new(int, g_strv_length((char **)columns));
     table->others = g_ptr_array_new_with_free_func(g_free);
+    table->watched = g_array_new(FALSE, FALSE, sizeof(OtherColumn));
+    table->warnings = g_ptr_array_new_with_free_func(g_free);
     find_header(table);
     return table;
 }
@@ -86,6 +96,8 @@ void csv_table_free(CsvTable *table)
 {
     g_ptr_array_unref(table->row);
     g_ptr_array_unref(table->others);
+    g_array_unref(table->watched);
+    g_ptr_array_unref(table->warnings);
     g_clear_error(&table->fault);
     g_free(table->cell_of_column);
     g_free(table);
@@ -153,14 +165,50 @@ static char find_decimal_mark(CsvTable table, int first, int last)
     return point ? '.' : ',';
 }
 
-void csv_table_start(CsvTable *table, int first, int last)
+void csv_table_start(CsvTable *table, int first, int last, const char *harmless)
 {
+    for (guint i = table->watched->len; i-- > 0;) {
+        const OtherColumn *other = &g_array_index(table->watched, OtherColumn, i);
+        /* pandas and R write the numbers of the rows first, with no name. */
+        const gboolean row_number =
+            other->cell == 0 && (!*other->name || g_str_has_prefix(other->name, "Unnamed"));
+        if (row_number || (harmless && g_regex_match_simple(harmless, other->name, G_REGEX_CASELESS, 0)))
+            g_array_remove_index(table->watched, i);
+    }
     if (table->width > CSV_MOST_COLUMNS)
         csv_table_fail(table, "the header is past the limit of %d columns", CSV_MOST_COLUMNS);
     if (table->repeated)
         csv_table_fail(table, "the header has the column %s twice", table->repeated);
     if (!table->fault)
         table->decimal_mark = find_decimal_mark(*table, first, last);
+}
+
+static void warn_of_pooling(CsvTable *table, const OtherColumn *other)
+{
+    const char *nearest = text_nearest(other->name, table->columns);
+    const gboolean misspelt =
+        nearest && !csv_table_has(table, text_choose(nearest, table->columns, "", NULL));
+    g_autofree char *hint = misspelt ? g_strdup_printf("; did you mean '%s'?", nearest) : NULL;
+    g_ptr_array_add(
+        table->warnings,
+        g_strdup_printf("%u: column %u, '%.80s', is not known, and its values differ within one case, whose "
+                        "times are pooled%s",
+                        table->line, other->cell + 1, other->name,
+                        hint ? hint : "; if they are of different conditions, give each its own run"));
+}
+
+void csv_table_watch(CsvTable *table, GArray *memory)
+{
+    for (guint i = 0; i < table->watched->len; i++) {
+        OtherColumn *other = &g_array_index(table->watched, OtherColumn, i);
+        const guint hash = g_str_hash(delimited_cell(table->row, other->cell));
+        if (memory->len == i)
+            g_array_append_val(memory, hash);
+        if (other->name && hash != g_array_index(memory, guint, i)) {
+            warn_of_pooling(table, other);
+            other->name = NULL;
+        }
+    }
 }
 
 const char *csv_table_text(const CsvTable *table, int column)
@@ -177,6 +225,8 @@ const char *csv_table_known(const CsvTable *table, int column)
 
 void csv_table_refuse(CsvTable *table, int column, const char *what)
 {
+    if (!what)
+        return;
     g_autofree char *shown = text_printable(csv_table_required(table, column));
     csv_table_fail(table, "%s: '%.80s' %s", table->columns[column], shown, what);
 }

@@ -24,6 +24,8 @@ typedef struct {
     GPtrArray *row;
     guint line;        /* where the row starts */
     char decimal_mark; /* 0 if nothing settles it */
+    GArray *watched;   /* of OtherColumn */
+    GPtrArray *warnings;
     GError *fault;
 } CsvTable;
 
@@ -36,8 +38,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsvTable, csv_table_free)
 gboolean csv_table_has(const CsvTable *table, int column);
 
 /* Checks the header, and learns the decimal mark from the columns `first` to `last`. Call it before reading.
- */
-void csv_table_start(CsvTable *table, int first, int last);
+ * The pattern `harmless` matches the names of the other columns that need no watching; it may be NULL. */
+void csv_table_start(CsvTable *table, int first, int last, const char *harmless);
 
 /* Moves to the next row of data. FALSE at the end, or after a fault. */
 gboolean csv_table_next(CsvTable *table);
@@ -50,7 +52,12 @@ unsigned csv_table_choose(CsvTable *table, int column, const char *word, const c
 double csv_table_number(CsvTable *table, int column); /* NAN unless it is known */
 uint64_t csv_table_whole(CsvTable *table, int column, uint64_t least, uint64_t most);
 
-/* A fault that names the column and its cell, and goes on with `what`, such as "is not a time". */
+/* Warns, once for each, of other columns whose cells differ from those in the first row of this row's case.
+ * `memory` is the case's own array of guint, at first empty. */
+void csv_table_watch(CsvTable *table, GArray *memory);
+
+/* A fault that names the column and its cell, and goes on with `what`, such as "is not a time". None if that
+ * is NULL. */
 void csv_table_refuse(CsvTable *table, int column, const char *what);
 
 #define csv_table_fail(table, ...)                                                                           \

@@ -39,7 +39,7 @@ static void add_attempt(GChecksum *sum, const Attempt *attempt)
     add_text(sum, status_names[attempt->status]);
     for (int phase = 0; phase < PHASE_COUNT; phase++) {
         const GArray *samples = attempt->samples_ms[phase];
-        if (!samples)
+        if (!samples || phase == PHASE_TOTAL) /* the first digests were made without it */
             continue;
         g_autofree double *sorted = g_new(double, samples->len);
         memcpy(sorted, samples->data, samples->len * sizeof *sorted);

@@ -2,8 +2,8 @@
 
 #include "db/exchange/writers.h"
 
-const char *const export_format_names[] = {"csv", "json", "gbench", NULL};
-static const Writer *const writers[] = {&csv_writer, &json_writer, &gbench_writer};
+const char *const export_format_names[] = {"csv", "json", "gbench", "gbench-pooled", NULL};
+static const Writer *const writers[] = {&csv_writer, &json_writer, &gbench_writer, &gbench_pooled_writer};
 
 static void write_run(const Writer *writer, Output *output, const Run *run)
 {
@@ -16,21 +16,32 @@ static void write_run(const Writer *writer, Output *output, const Run *run)
     }
 }
 
+static gboolean finish(const Writer *writer, Output *output, GError **error)
+{
+    if (writer->finish)
+        writer->finish(output);
+    if (output->fault) {
+        g_propagate_error(error, output->fault);
+        return FALSE;
+    }
+    fputs(writer->end, output->stream);
+    return TRUE;
+}
+
 gboolean export_picks(Archive *archive, const GPtrArray *picks, ExportFormat format, FILE *stream,
                       GError **error)
 {
     const Writer *writer = writers[format];
     Output output = {.stream = stream, .runs = picks->len};
-    for (guint i = 0; i < picks->len && !ferror(stream); i++) {
-        g_autoptr(Run) run = select_load(archive, g_ptr_array_index(picks, i), error);
+    for (guint i = 0; i < picks->len && !ferror(stream) && !output.fault; i++) {
+        g_autoptr(Run) run = select_load(archive, g_ptr_array_index(picks, i), &output.fault);
         if (!run)
-            return FALSE;
+            break;
         if (i == 0)
             writer->begin(&output, run);
         write_run(writer, &output, run);
     }
-    fputs(writer->end, stream);
-    return TRUE;
+    return finish(writer, &output, error);
 }
 
 char *export_to_text(const Run *run, ExportFormat format)
@@ -42,7 +53,7 @@ char *export_to_text(const Run *run, ExportFormat format)
         g_error("out of memory");
     writers[format]->begin(&output, run);
     write_run(writers[format], &output, run);
-    fputs(writers[format]->end, output.stream);
+    finish(writers[format], &output, NULL);
     fclose(output.stream);
     return text;
 }

@@ -5,7 +5,7 @@
 
 #include "db/select.h"
 
-typedef enum { EXPORT_CSV, EXPORT_JSON, EXPORT_GBENCH } ExportFormat;
+typedef enum { EXPORT_CSV, EXPORT_JSON, EXPORT_GBENCH, EXPORT_GBENCH_POOLED } ExportFormat;
 extern const char *const export_format_names[];
 
 /* The same runs give the same bytes. The caller checks the stream for errors. */

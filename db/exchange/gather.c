@@ -10,6 +10,7 @@ struct Gather {
     GHashTable *from_zero; /* those that have a launch 0 */
     GTree *rows;           /* of Row, one for each attempt */
     GTree *targets;        /* the first of them in each target */
+    GTree *memories;       /* a GArray by the key of a row of each case */
     GStringChunk *texts;   /* of their keys */
     const RowKey *placed;  /* the last that gather_finish() has put in its run */
 };
@@ -46,6 +47,11 @@ static int compare_cases(const RowKey *a, const RowKey *b)
     return order;
 }
 
+static int compare_case_keys(const void *a, const void *b, void *data G_GNUC_UNUSED)
+{
+    return compare_cases(a, b);
+}
+
 static int compare_launches(const void *left, const void *right, void *data G_GNUC_UNUSED)
 {
     const RowKey *a = left, *b = right;
@@ -62,6 +68,7 @@ Gather *gather_new(const char *source)
     gather->from_zero = g_hash_table_new(NULL, NULL);
     gather->rows = g_tree_new_full(compare_launches, NULL, NULL, row_free);
     gather->targets = g_tree_new(compare_targets);
+    gather->memories = g_tree_new_full(compare_case_keys, NULL, NULL, (GDestroyNotify)g_array_unref);
     gather->texts = g_string_chunk_new(1024);
     return gather;
 }
@@ -71,6 +78,7 @@ void gather_free(Gather *gather)
     g_ptr_array_unref(gather->runs);
     g_hash_table_unref(gather->named);
     g_hash_table_unref(gather->from_zero);
+    g_tree_unref(gather->memories);
     g_tree_unref(gather->targets);
     g_tree_unref(gather->rows);
     g_string_chunk_free(gather->texts);
@@ -124,6 +132,16 @@ Attempt *gather_attempt(Gather *gather, const RowKey *key, Status status, const 
               "the file is past the limit of %d devices of runs or %d launches of cases; split it",
               GATHER_MOST_TARGETS, GATHER_MOST_ATTEMPTS);
     return NULL;
+}
+
+GArray *gather_case_memory(Gather *gather, const RowKey *key)
+{
+    GArray *memory = g_tree_lookup(gather->memories, key);
+    if (!memory) {
+        Row *row = g_tree_lookup(gather->rows, key);
+        g_tree_insert(gather->memories, &row->key, memory = g_array_new(FALSE, FALSE, sizeof(guint)));
+    }
+    return memory;
 }
 
 static gboolean place_row(void *row_key, void *row, void *data)

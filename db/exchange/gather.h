@@ -36,5 +36,8 @@ Run *gather_run(Gather *gather, const char *name);
 Attempt *gather_attempt(Gather *gather, const RowKey *key, Status status, const char *message,
                         GError **error);
 
+/* An array of guint, at first empty, for the caller to keep with the case of a row that has been gathered. */
+GArray *gather_case_memory(Gather *gather, const RowKey *key);
+
 /* The runs, with their targets, cases and attempts in an order that the rows' order does not change. */
 GPtrArray *gather_finish(Gather *gather);

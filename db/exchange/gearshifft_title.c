@@ -25,22 +25,34 @@ static const struct {
     {"SupportedThreads", "cpu_usable_cores", 1, TRUE},
 };
 
+static gboolean is_key(const char *word)
+{
+    static const char *const keys[] = {
+        "CC", "CUDA Runtime", "UsedThreads", "PlanRigor", "NumberWarmups", "CurrentTime", NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
+        if (strcmp(counts[i].key, word) == 0)
+            return TRUE;
+    return g_strv_contains(keys, word) || g_str_has_prefix(word, "Time_Context");
+}
+
 /* These lines are not quite CSV, so a spreadsheet leaves the quotes in some cells, and may keep a whole line
- * in one. No words for a line that is not gearshifft's. */
+ * in one. No words for a line that has neither gearshifft's semicolon nor one of its keys. */
 static GPtrArray *words_of_row(const GPtrArray *row)
 {
     GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
     /* Where semicolons part the cells, the one that starts the line may have made an empty cell. */
     const char *start = delimited_cell(row, 0);
-    if (*start ? *start != ';' : !*delimited_cell(row, 1))
-        return words;
+    gboolean ours = *start ? *start == ';' : *delimited_cell(row, 1) != '\0';
     for (guint i = !*start; i < row->len; i++) {
-        const char *text = delimited_cell(row, i) + (i == 0);
+        const char *text = delimited_cell(row, i) + (i == 0 && strchr(";#", *start));
         g_autoptr(GPtrArray) parts = delimited_split(text, strchr(text, '"') ? ',' : '\0');
         for (guint part = 0; part < MAX(parts->len, 1); part++)
             g_ptr_array_add(words,
                             g_strstrip(g_strdelimit(g_strdup(delimited_cell(parts, part)), "\"", ' ')));
     }
+    for (guint i = 0; i < words->len; i++)
+        ours |= is_key(words->pdata[i]);
+    g_ptr_array_set_size(words, ours ? (int)words->len : 0);
     return words;
 }
 
@@ -48,7 +60,8 @@ static void take_words(Title *title, char *const *words, guint count)
 {
     /* cuFFT's line starts with the bare name of the device, and clFFT's with a heading. */
     const gboolean named =
-        count > 1 && g_ascii_isalpha(*words[1]) && !title->device && g_hash_table_size(title->values) == 0;
+        count > 1 && !title->device && !is_key(words[0]) &&
+        (is_key(words[1]) || (g_ascii_isalpha(*words[1]) && g_hash_table_size(title->values) == 0));
     if (named && *words[0])
         title->device = g_strdup(words[0]);
     for (guint i = named ? 1 : 0; i + 1 < count; i += 2)
@@ -127,8 +140,6 @@ static void describe_target(const Title *title, Target *target)
         g_autofree char *text = g_strdup_printf("%d.%d", runtime / 1000, runtime % 1000 / 10);
         facts_set_text(target->facts, "cuda_runtime", text);
     }
-    if (strcmp(target->backend, "fftw") == 0)
-        facts_set_text(target->facts, "device_type", "cpu");
     if (strcmp(target->backend, "cufft") == 0) {
         const int64_t version = get_count(title, "cufft", G_MAXINT);
         target->library_version = version ? cufft_version(version) : NULL;

@@ -6,16 +6,22 @@
 #include "base/spelling.h"
 #include "base/text.h"
 #include "db/exchange/digest.h"
-#include "db/exchange/export.h"
 #include "db/exchange/readers.h"
 #include "db/notes.h"
-#include "db/sql.h"
 
 /* A line with fewer known columns is not taken for a header. */
 enum { FEWEST_COLUMNS = 4 };
 
-static GPtrArray *read_csv(const char *text, const char *name, gboolean inverse, GError **error)
+/* The runs in this much of a JSON file stay in memory, which saves parsing them twice. */
+enum { KEPT_BYTES = 8 << 20 };
+
+enum { MOST_WARNINGS = 10 }; /* of the rows of one file */
+
+#define warn(import, ...) g_ptr_array_add((import)->warnings, g_strdup_printf(__VA_ARGS__))
+
+static GPtrArray *read_csv(Import *import, const char *text, GError **error)
 {
+    const char *name = import->name;
     g_autoptr(CsvTable) samples = csv_table_new(text, samples_columns());
     g_autoptr(CsvTable) gearshifft = csv_table_new(text, gearshifft_columns);
     CsvTable *table = gearshifft->found > samples->found ? gearshifft : samples;
@@ -26,7 +32,12 @@ static GPtrArray *read_csv(const char *text, const char *name, gboolean inverse,
                   name, CSV_MOST_TITLE_LINES);
         return NULL;
     }
-    g_autoptr(GPtrArray) runs = table == samples ? read_samples(table) : read_gearshifft(table, inverse);
+    g_autoptr(GPtrArray) runs =
+        table == samples ? read_samples(table) : read_gearshifft(table, import->options->inverse);
+    for (guint i = 0; i < MIN(table->warnings->len, MOST_WARNINGS); i++)
+        warn(import, "%s:%s", name, (const char *)table->warnings->pdata[i]);
+    if (table->warnings->len > MOST_WARNINGS)
+        warn(import, "%s has %u more such warnings", name, table->warnings->len - MOST_WARNINGS);
     if (!table->fault)
         return g_steal_pointer(&runs);
     g_propagate_prefixed_error(error, g_steal_pointer(&table->fault), "%s:%u: ", name, table->line);
@@ -54,12 +65,12 @@ static gboolean supply_all(Run *run, const ImportOptions *options, const char **
         supply(&target->device, options->device, "--device", unused);
         supply(&target->device_uuid, options->device_uuid, "--device-uuid", unused);
         supply(&target->library_version, options->library_version, "--library-version", unused);
-        /* FFTW has no driver, and a file of a GPU's results often has FFTW's beside them. */
-        if (run->targets->len == 1 || strcmp(target->backend, "fftw") != 0)
+        /* A file of a GPU's results often has a CPU's beside them. */
+        if (run->targets->len == 1 || !options->is_on_host || !options->is_on_host(target->backend))
             supply(&target->driver, options->driver, "--driver", unused);
 
         /* gearshifft never names a CPU. */
-        if (!target->device && strcmp(run->source, "gearshifft") == 0 && strcmp(target->backend, "fftw") == 0)
+        if (!target->device && g_strcmp0(facts_text(target->facts, "device_type"), "cpu") == 0)
             target->device = g_strdup("unnamed CPU");
         if (!target->device)
             return error_set(error, ERROR_INPUT, "the device is not named; give it with --device");
@@ -87,11 +98,14 @@ static gboolean complete_run(Run *run, const char *name, const ImportOptions *op
 {
     g_autofree char *digest = digest_measurements(run);
     facts_set_text(run->facts, FACT_IMPORT_DIGEST, digest);
+    const gboolean gearshifft = strcmp(run->source, "gearshifft") == 0;
+    if (gearshifft)
+        gearshifft_explain(run);
     if (!supply_all(run, options, unused, error)) {
         g_prefix_error(error, "%s: ", name);
         return FALSE;
     }
-    if (options->inverse && strcmp(run->source, "gearshifft") != 0)
+    if (options->inverse && !gearshifft)
         *unused = "--inverse";
     run->uuid = digest_uuid(run);
     add_label(run, name, options);
@@ -103,8 +117,8 @@ static gboolean relabel_run(Run *run, const char *name, const ImportOptions *opt
 {
     if (options->date || options->host || options->device || options->device_uuid || options->driver ||
         options->library_version || options->inverse)
-        return error_set(error, ERROR_INPUT, "%s holds whole runs, so --label is the only option for it",
-                         name);
+        return error_set(error, ERROR_INPUT,
+                         "%s holds whole runs, so --label is the only option that can change them", name);
     if (!options->label || g_strcmp0(options->label, run_label(run)) == 0)
         return TRUE;
     /* A moment after the last note, and the same each time. */
@@ -115,106 +129,144 @@ static gboolean relabel_run(Run *run, const char *name, const ImportOptions *opt
     return TRUE;
 }
 
-GPtrArray *import_parse(const char *text, const char *name, const ImportOptions *options,
-                        ImportRemarks *remarks, GError **error)
+static gboolean take_in_csv(Import *import, const char *text, GError **error)
 {
-    const ImportOptions none = {0};
-    ImportRemarks ignored;
-    remarks = remarks ? remarks : &ignored;
-    options = options ? options : &none;
-    const char first = text[strspn(text, " \t\n")];
-    const gboolean json = first == '{' || first == '[';
-    *remarks = (ImportRemarks){.whole = json};
-    g_autoptr(GPtrArray) runs = NULL;
-    if (!first)
-        error_set(error, ERROR_INPUT, "%s is empty", name);
-    else
-        runs = json ? read_json(text, name, error) : read_csv(text, name, options->inverse, error);
-    if (runs && runs->len == 0) {
-        error_set(error, ERROR_INPUT, "%s holds no results", name);
-        return NULL;
+    if (!text[strspn(text, " \t\n")])
+        return error_set(error, ERROR_INPUT, "%s is empty", import->name);
+    const char *unused = NULL;
+    import->runs = read_csv(import, text, error);
+    for (guint i = 0; import->runs && i < import->runs->len; i++)
+        if (!complete_run(import->runs->pdata[i], import->name, import->options, &unused, error))
+            return FALSE;
+    if (unused)
+        warn(import, "%s says otherwise than %s, which only fills in what a file lacks", import->name,
+             unused);
+    return import->runs != NULL;
+}
+
+Run *import_take(Import *import, guint index, GError **error)
+{
+    if (import->runs->pdata[index])
+        return g_steal_pointer(&import->runs->pdata[index]);
+    g_autoptr(Run) run = read_json_run(import->json, index, error);
+    return run && relabel_run(run, import->name, import->options, error) ? g_steal_pointer(&run) : NULL;
+}
+
+static gboolean take_in_json(Import *import, FILE *stream, GError **error)
+{
+    import->whole = TRUE;
+    import->runs = g_ptr_array_new();
+    import->json = stream ? read_json_open(stream, import->name, error) : NULL;
+    if (!import->json)
+        return FALSE;
+    gboolean kept = TRUE;
+    const GArray *spans = import->json->outline.runs;
+    for (guint i = 0; i < spans->len; i++) {
+        g_ptr_array_add(import->runs, NULL);
+        g_autoptr(Run) run = import_take(import, i, error);
+        if (!run)
+            return FALSE;
+        kept = g_array_index(spans, JsonSpan, i).start < KEPT_BYTES;
+        import->runs->pdata[i] = kept ? g_steal_pointer(&run) : NULL;
     }
-    for (guint i = 0; runs && i < runs->len; i++) {
-        Run *run = g_ptr_array_index(runs, i);
-        if (json ? !relabel_run(run, name, options, error)
-                 : !complete_run(run, name, options, &remarks->unused, error))
+    if (import->json->encoding.assumed)
+        warn(import, TEXT_ASSUMED_WARNING, import->name);
+    if (kept)
+        g_clear_pointer(&import->json, read_json_close);
+    return TRUE;
+}
+
+/* `start` may be cut short, and need not be decoded. UTF-16 is not known for JSON until it is. */
+static gboolean is_json(const char *start)
+{
+    start += g_str_has_prefix(start, "\xEF\xBB\xBF") ? 3 : 0;
+    start += strspn(start, " \t\r\n");
+    return *start == '{' || *start == '[';
+}
+
+static gboolean take_in_text(Import *import, const char *text, GError **error)
+{
+    if (!is_json(text))
+        return take_in_csv(import, text, error);
+    FILE *stream = fmemopen((char *)text, strlen(text), "r");
+    if (!stream)
+        g_error("out of memory");
+    return take_in_json(import, stream, error);
+}
+
+static gboolean take_in_file(Import *import, const char *path, GError **error)
+{
+    if (archive_is_database(path))
+        return error_set(error, ERROR_INPUT, "%s is a database; 'fftlab merge' takes in archives", path);
+    g_auto(TextFile) file = {0};
+    if (!text_file_open(path, &file, error))
+        return FALSE;
+    Encoding encoding = {.name = import->options->encoding};
+    if (!encoding.name && is_json(file.bytes->str) && strlen(file.bytes->str) == file.bytes->len)
+        return take_in_json(import, text_file_to_stream(&file, IMPORT_LIMIT_BYTES, error), error);
+
+    import->text = text_file_read(&file, IMPORT_LIMIT_BYTES, &encoding, error);
+    if (encoding.assumed)
+        warn(import, TEXT_ASSUMED_WARNING, import->name);
+    const gboolean read = import->text && take_in_text(import, import->text, error);
+    if (!import->json)
+        g_clear_pointer(&import->text, g_free);
+    return read;
+}
+
+/* Reads `text`, or if that is NULL the file `name`. */
+static Import *import_new(const char *text, const char *name, const ImportOptions *options, GError **error)
+{
+    static const ImportOptions none;
+    g_autoptr(Import) import = g_new0(Import, 1);
+    import->name = strcmp(name, "-") == 0 ? "stdin" : name;
+    import->options = options ? options : &none;
+    import->warnings = g_ptr_array_new_with_free_func(g_free);
+    if (text ? !take_in_text(import, text, error) : !take_in_file(import, name, error))
+        return NULL;
+    if (import->runs->len > 0)
+        return g_steal_pointer(&import);
+    error_set(error, ERROR_INPUT, "%s holds no results", import->name);
+    return NULL;
+}
+
+Import *import_open(const char *path, const ImportOptions *options, GError **error)
+{
+    return import_new(NULL, path, options, error);
+}
+
+void import_free(Import *import)
+{
+    for (guint i = 0; import->runs && i < import->runs->len; i++)
+        g_clear_pointer((Run **)&import->runs->pdata[i], run_free);
+    if (import->runs)
+        g_ptr_array_set_free_func(import->runs, NULL);
+    g_clear_pointer(&import->runs, g_ptr_array_unref);
+    g_clear_pointer(&import->json, read_json_close);
+    g_ptr_array_unref(import->warnings);
+    g_free(import->text);
+    g_free(import);
+}
+
+GPtrArray *import_parse(const char *text, const char *name, const ImportOptions *options, GPtrArray *warnings,
+                        GError **error)
+{
+    g_autoptr(Import) import = import_new(text, name, options, error);
+    if (!import)
+        return NULL;
+    for (guint i = 0; warnings && i < import->warnings->len; i++)
+        g_ptr_array_add(warnings, g_steal_pointer(&import->warnings->pdata[i]));
+    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
+    for (guint i = 0; i < import->runs->len; i++) {
+        Run *run = import_take(import, i, error);
+        if (!run)
             return NULL;
+        g_ptr_array_add(runs, run);
     }
     return g_steal_pointer(&runs);
 }
 
-GPtrArray *import_read(const char *path, const ImportOptions *options, ImportRemarks *remarks, GError **error)
+GPtrArray *import_read(const char *path, const ImportOptions *options, GPtrArray *warnings, GError **error)
 {
-    if (archive_is_database(path)) {
-        error_set(error, ERROR_INPUT, "%s is a database; 'fftlab merge' takes in archives", path);
-        return NULL;
-    }
-    g_autofree char *text = text_read_file(path, IMPORT_LIMIT_BYTES, error);
-    return text ? import_parse(text, strcmp(path, "-") == 0 ? "stdin" : path, options, remarks, error) : NULL;
-}
-
-/* `date` is the one that the file itself gives for `run`, if any. */
-static gboolean is_same_import(const Run *known, const Run *run, const char *date)
-{
-    return known &&
-           g_strcmp0(facts_text(known->facts, FACT_IMPORT_DIGEST),
-                     facts_text(run->facts, FACT_IMPORT_DIGEST)) == 0 &&
-           digest_confirm(known, run) && !digest_dates_conflict(known->started, date);
-}
-
-/* Whether `run` is the stored one after a trip through `export --format csv`. */
-static gboolean is_export_of(Archive *archive, const char *uuid, const Run *run, const char *date)
-{
-    g_autoptr(Run) stored = archive_load_run(archive, uuid, NULL);
-    g_autofree char *text = stored ? export_to_text(stored, EXPORT_CSV) : NULL;
-    g_autoptr(GPtrArray) runs = text ? import_parse(text, "", NULL, NULL, NULL) : NULL;
-    return runs && runs->len && is_same_import(runs->pdata[0], run, date);
-}
-
-/* An excluded run does not count, so that one with a wrong option can be excluded and imported anew. */
-static char *find_holder(Archive *archive, const Run *run, const char *date)
-{
-    const char *name = facts_text(run->facts, FACT_IMPORT_NAME);
-    if (sql_integer(archive, "SELECT id FROM run WHERE uuid = ?", "t", run->uuid))
-        return g_strdup(run->uuid);
-    if (name && g_uuid_string_is_valid(name) && is_export_of(archive, name, run, date))
-        return g_strdup(name);
-    g_autoptr(GPtrArray) uuids =
-        sql_texts(archive,
-                  "SELECT uuid FROM noted_run r CROSS JOIN run_fact f ON f.run_id = r.id "
-                  "WHERE name = ? AND value = ? AND excluded IS NULL",
-                  "tt", FACT_IMPORT_DIGEST, facts_text(run->facts, FACT_IMPORT_DIGEST));
-    for (guint i = 0; i < uuids->len; i++) {
-        g_autoptr(Run) known = archive_load_run(archive, uuids->pdata[i], NULL);
-        if (is_same_import(known, run, date))
-            return g_strdup(uuids->pdata[i]);
-    }
-    return NULL;
-}
-
-static gboolean ever_had_label(Archive *archive, const char *uuid, const char *label)
-{
-    return sql_integer(archive,
-                       "SELECT id FROM run WHERE uuid = ?1 AND (label = ?2 OR EXISTS "
-                       "(SELECT 1 FROM note WHERE run_id = id AND kind = 'label' AND text = ?2))",
-                       "tt", uuid, label) != 0;
-}
-
-gboolean import_store(Archive *archive, const Run *run, const ImportOptions *options, MergeResult *result,
-                      char **holder, GError **error)
-{
-    const char *label = options->label;
-    g_autofree char *given_date = options->date ? spelling_read_date(options->date) : NULL;
-    *result = MERGE_KNOWN;
-    *holder = find_holder(archive, run, g_strcmp0(run->started, given_date) == 0 ? NULL : run->started);
-    const gboolean relabel =
-        label && g_strcmp0(*holder, run->uuid) == 0 && !ever_had_label(archive, run->uuid, label);
-    if (!sql_check(archive, error))
-        return FALSE;
-    if (relabel)
-        return archive_add_note(archive, run->uuid, NOTE_LABEL, label, error);
-    if (*holder)
-        return TRUE;
-    *holder = g_strdup(run->uuid);
-    return merge_run(archive, run, result, error);
+    return import_parse(NULL, path, options, warnings, error);
 }

@@ -15,22 +15,35 @@ typedef struct {
     const char *driver;
     const char *library_version;
     gboolean inverse; /* take gearshifft's inverse transforms instead of the forward ones */
+    const char *encoding;
+    gboolean (*is_on_host)(const char *backend); /* whether it is a CPU's library, which has no driver */
 } ImportOptions;
 
-/* What reading a file showed, besides its runs. */
+/* A file that has been read and checked to its end. */
 typedef struct {
-    gboolean whole;     /* it is JSON, whose runs are to be merged as they are */
-    const char *unused; /* an option that the file overruled, or NULL */
-} ImportRemarks;
+    const char *name;
+    const ImportOptions *options;
+    gboolean whole;        /* it is JSON, whose runs are to be merged as they are */
+    GPtrArray *warnings;   /* of text, each naming the file */
+    GPtrArray *runs;       /* at least one; see import_take() */
+    struct JsonFile *json; /* while some runs are left in the file */
+    char *text;            /* that `json` reads, if it had to be decoded first */
+} Import;
 
-/* The Runs of a file, at least one, freed with the array. `options` may be NULL. Errors are ERROR_INPUT, and
- * name the file and the line. `remarks` may be NULL too. */
-GPtrArray *import_read(const char *path, const ImportOptions *options, ImportRemarks *remarks,
-                       GError **error);
+/* Errors are ERROR_INPUT, and name the file and the line. `options` may be NULL. Both must outlive it. */
+Import *import_open(const char *path, const ImportOptions *options, GError **error);
+void import_free(Import *import);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Import, import_free)
+
+/* Hands a run over, once. Those of a large JSON file are not kept in memory, but read again. */
+Run *import_take(Import *import, guint index, GError **error);
+
+/* All the Runs of a file, freed with the array. Warnings are added to `warnings`, unless that is NULL. */
+GPtrArray *import_read(const char *path, const ImportOptions *options, GPtrArray *warnings, GError **error);
 
 /* The same for text that text_decode() gave. `name` is for messages, and labels a run that has no name. */
-GPtrArray *import_parse(const char *text, const char *name, const ImportOptions *options,
-                        ImportRemarks *remarks, GError **error);
+GPtrArray *import_parse(const char *text, const char *name, const ImportOptions *options, GPtrArray *warnings,
+                        GError **error);
 
 /* Stores a run of a CSV file, unless the archive holds the same measurements. Then only a label that the
  * run has never had is added, if one is given. `holder` gets the UUID of the run that holds them afterwards.

@@ -28,6 +28,7 @@ enum {
     UPLOAD,
     DOWNLOAD,
     DESTROY,
+    TOTAL,
     SUCCESS,
 };
 
@@ -49,6 +50,7 @@ const char *const gearshifft_columns[] = {
     [UPLOAD] = "Time_Upload [ms]",
     [DOWNLOAD] = "Time_Download [ms]",
     [DESTROY] = "Time_PlanDestroy [ms]",
+    [TOTAL] = "Time_Total [ms]",
     [SUCCESS] = "success",
     NULL,
 };
@@ -99,14 +101,29 @@ static void read_times(CsvTable *table, const Problem *problem, gboolean inverse
             (column == PLAN_INVERSE && !problem_is_real(problem)))
             continue;
         const double time_ms = csv_table_number(table, column);
-        if (!(time_ms >= 0 && time_ms <= LONGEST_TIME_MS) ||
-            (time_ms == 0 && timings[i].phase == PHASE_EXECUTE_FIRST))
+        if (check_time(timings[i].phase, time_ms))
             csv_table_refuse(table, column, "is not a time that a pass can take");
         attempt_add_sample(attempt, timings[i].phase, time_ms);
     }
 }
 
-/* Any other text is an error's. The passes after it are "Skipped", and a case takes its highest status. */
+/* The other times stand without it, so a bad one costs only itself. */
+static void read_total(CsvTable *table, Attempt *attempt)
+{
+    if (table->fault || !csv_table_known(table, TOTAL))
+        return;
+    const double time_ms = csv_table_number(table, TOTAL);
+    csv_table_refuse(table, TOTAL, check_time(PHASE_TOTAL, time_ms));
+    if (table->fault)
+        g_ptr_array_add(table->warnings,
+                        g_strdup_printf("%u: %s; it is left out", table->line, table->fault->message));
+    else
+        attempt_add_sample(attempt, PHASE_TOTAL, time_ms);
+    g_clear_error(&table->fault);
+}
+
+/* Any other text is an error's; see gearshifft_explain(). The passes after it are "Skipped", and a case takes
+ * its highest status. */
 static Status read_status(const char *success)
 {
     g_autofree char *lower = g_ascii_strdown(success, -1);
@@ -133,8 +150,13 @@ static void read_row(CsvTable *table, Gather *gather, RowKey key, gboolean inver
     const Status status = read_status(success);
     Attempt *attempt =
         gather_attempt(gather, &key, status, status == STATUS_OK ? NULL : success, &table->fault);
-    if (attempt && status == STATUS_OK && pass >= warm_ups && g_ascii_strcasecmp(success, "Warmup") != 0)
-        read_times(table, &key.spec.problem, inverse, attempt);
+    if (!attempt || status != STATUS_OK || pass < warm_ups || g_ascii_strcasecmp(success, "Warmup") == 0)
+        return;
+    if (table->watched->len)
+        csv_table_watch(table, gather_case_memory(gather, &key));
+    read_times(table, &key.spec.problem, inverse, attempt);
+    if (!inverse)
+        read_total(table, attempt);
 }
 
 static CaseSpec read_common(const Title *title)
@@ -168,7 +190,7 @@ GPtrArray *read_gearshifft(CsvTable *table, gboolean inverse)
         if (!csv_table_has(table, column))
             csv_table_fail(table, "the header is like gearshifft's, but has no column %s",
                            table->columns[column]);
-    csv_table_start(table, FFT, DESTROY);
+    csv_table_start(table, FFT, DESTROY, "^(dim|kind|id|0|(time|size|error)[_ ].*)$");
 
     g_autoptr(Title) title = gearshifft_title_new(table);
     g_autoptr(Gather) gather = gather_new("gearshifft");

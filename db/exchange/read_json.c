@@ -1,4 +1,5 @@
 /* The envelope of fftlab's own JSON. db/model/codec.h reads each run. */
+#include <errno.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -40,6 +41,42 @@ static int compare_notes(const void *left, const void *right)
     return by_time ? by_time : by_kind ? by_kind : strcmp(a->text, b->text);
 }
 
+static gboolean check_attempt(const Attempt *attempt, Method method, GError **error)
+{
+    if (check_relative_error(attempt->relative_error))
+        return error_set(error, ERROR_INPUT, "\"relative_error\" %s",
+                         check_relative_error(attempt->relative_error));
+    /* A launch that went wrong may have timed anything, and its times are in no result. */
+    for (Phase phase = 0; attempt->status == STATUS_OK && phase < PHASE_COUNT; phase++) {
+        const GArray *samples = attempt->samples_ms[phase];
+        for (guint i = 0; samples && i < samples->len; i++) {
+            const double time_ms = g_array_index(samples, double, i);
+            const char *fault =
+                check_phase(phase, method) ? check_phase(phase, method) : check_time(phase, time_ms);
+            if (fault)
+                return error_set(error, ERROR_INPUT, "\"%s\": %g %s", phase_names[phase], time_ms, fault);
+        }
+    }
+    return TRUE;
+}
+
+static gboolean check_run(const Run *run, GError **error)
+{
+    for (guint t = 0; t < run->targets->len; t++) {
+        const GPtrArray *cases = ((const Target *)run->targets->pdata[t])->cases;
+        for (guint c = 0; c < cases->len; c++) {
+            const Case *item = cases->pdata[c];
+            for (guint a = 0; a < item->attempts->len; a++) {
+                if (!check_attempt(item->attempts->pdata[a], item->spec.method, error)) {
+                    g_prefix_error(error, "targets[%u]: cases[%u]: attempts[%u]: ", t, c, a);
+                    return FALSE;
+                }
+            }
+        }
+    }
+    return TRUE;
+}
+
 /* Ids and times are compared as text, so each must have one spelling. */
 static gboolean settle_run(Run *run, GError **error)
 {
@@ -52,27 +89,75 @@ static gboolean settle_run(Run *run, GError **error)
     return settle_time(&run->started, "started", error) && settle_time(&run->finished, "finished", error);
 }
 
-GPtrArray *read_json(const char *text, const char *name, GError **error)
+/* `line` is that of the first byte. */
+static json_t *parse(JsonFile *file, const char *bytes, size_t length, int line, GError **error)
 {
+    g_autofree char *text = text_decode(bytes, length, file->name, &file->encoding, error);
     json_error_t fault;
-    g_autoptr(json_t) json = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
-    if (!json) {
+    json_t *json = text ? json_loads(text, JSON_REJECT_DUPLICATES, &fault) : NULL;
+    if (text && !json) {
         g_autofree char *shown = text_printable(fault.text);
-        error_set(error, ERROR_INPUT, "%s:%d: not valid JSON: %s", name, fault.line, shown);
-        return NULL;
+        error_set(error, ERROR_INPUT, "%s:%d: not valid JSON: %s", file->name, line - 1 + fault.line, shown);
     }
-    if (!check_envelope(json, name, error))
-        return NULL;
+    return json;
+}
 
-    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
-    const json_t *list = json_object_get(json, "runs");
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        g_autoptr(Run) run = codec_read_run(json_array_get(list, i), error);
-        if (!run || !settle_run(run, error)) {
-            g_prefix_error(error, "%s: runs[%zu]: ", name, i);
-            return NULL;
-        }
-        g_ptr_array_add(runs, g_steal_pointer(&run));
+static json_t *parse_run(JsonFile *file, guint index, GError **error)
+{
+    const JsonSpan *span = &g_array_index(file->outline.runs, JsonSpan, index);
+    g_autofree char *bytes = g_malloc(span->length);
+    if (fseeko(file->stream, (off_t)span->start, SEEK_SET) == 0 &&
+        fread(bytes, span->length, 1, file->stream) == 1)
+        return parse(file, bytes, span->length, span->line, error);
+    error_set(error, ERROR_INPUT, "cannot read %s: %s", file->name,
+              feof(file->stream) ? "it has changed" : g_strerror(errno));
+    return NULL;
+}
+
+/* A fault inside a run, such as a lost bracket, shows in the envelope too, but further on. */
+static void prefer_fault_of_run(JsonFile *file, GError **error)
+{
+    GError *fault = NULL;
+    for (guint i = 0; !fault && i < file->outline.runs->len; i++)
+        json_decref(parse_run(file, i, &fault));
+    if (fault) {
+        g_clear_error(error);
+        g_propagate_error(error, fault);
     }
-    return g_steal_pointer(&runs);
+}
+
+JsonFile *read_json_open(FILE *stream, const char *name, GError **error)
+{
+    g_autoptr(JsonFile) file = g_new0(JsonFile, 1);
+    *file = (JsonFile){.stream = stream, .name = name};
+    if (!json_outline_read(stream, name, &file->outline, error))
+        return NULL;
+    g_autoptr(json_t) json = parse(file, file->outline.envelope->str, file->outline.envelope->len, 1, error);
+    if (!json)
+        prefer_fault_of_run(file, error);
+    if (!json || !check_envelope(json, name, error))
+        return NULL;
+    if (json_array_size(json_object_get(json, "runs")) == file->outline.runs->len)
+        return g_steal_pointer(&file);
+    error_set(error, ERROR_INPUT, "%s: \"runs\" must be a list of objects", name);
+    return NULL;
+}
+
+Run *read_json_run(JsonFile *file, guint index, GError **error)
+{
+    g_autoptr(json_t) json = parse_run(file, index, error);
+    if (!json)
+        return NULL;
+    g_autoptr(Run) run = codec_read_run(json, error);
+    if (run && settle_run(run, error) && check_run(run, error))
+        return g_steal_pointer(&run);
+    g_prefix_error(error, "%s: runs[%u]: ", file->name, index);
+    return NULL;
+}
+
+void read_json_close(JsonFile *file)
+{
+    fclose(file->stream);
+    json_outline_clear(&file->outline);
+    g_free(file);
 }

@@ -125,9 +125,7 @@ static CaseSpec read_spec(CsvTable *table, Phase phase)
     CaseSpec spec = {.method = published ? METHOD_PUBLISHED : METHOD_UNSTATED};
     for (CaseFieldId id = 0; id < CASE_FIELD_COUNT; id++)
         read_field(table, id, &spec);
-    if (spec.method == METHOD_SINGLE_CALL && phase == PHASE_EXECUTE)
-        csv_table_refuse(table, PHASE,
-                         "is a steady time, but the method is single-call; write execute_first");
+    csv_table_refuse(table, PHASE, check_phase(phase, spec.method));
     return spec;
 }
 
@@ -137,12 +135,9 @@ static double read_time(CsvTable *table, Status status, Phase phase)
     const double time_ms = csv_table_number(table, TIME_MS);
     if (isnan(time_ms) && status != STATUS_OK)
         return NAN;
-    if (!(time_ms >= 0 && time_ms <= LONGEST_TIME_MS))
-        csv_table_refuse(table, TIME_MS, "is not a time in milliseconds");
-    else if (phase == PHASE_COUNT)
+    csv_table_refuse(table, TIME_MS, check_time(phase, time_ms));
+    if (phase == PHASE_COUNT)
         csv_table_refuse(table, PHASE, "is not a phase");
-    else if (time_ms == 0 && phase >= PHASE_EXECUTE_FIRST && phase <= PHASE_EXECUTE_COLD)
-        csv_table_refuse(table, TIME_MS, "is no time for a transform; was it rounded to too few decimals?");
     return time_ms;
 }
 
@@ -206,13 +201,14 @@ static void read_row(CsvTable *table, Gather *gather, LastDate *last)
     key.spec = read_spec(table, phase);
     const double time_ms = read_time(table, status, phase);
     const double relative_error = csv_table_number(table, RELATIVE_ERROR);
-    if (relative_error < 0)
-        csv_table_refuse(table, RELATIVE_ERROR, "is negative");
+    csv_table_refuse(table, RELATIVE_ERROR, check_relative_error(relative_error));
 
     const char *message = csv_table_known(table, MESSAGE);
     Attempt *attempt = table->fault ? NULL : gather_attempt(gather, &key, status, message, &table->fault);
     if (!attempt)
         return;
+    if (table->watched->len)
+        csv_table_watch(table, gather_case_memory(gather, &key));
     read_run_text(table, LABEL, csv_table_text(table, LABEL), &key.run->label);
     read_run_text(table, HOST, csv_table_known(table, HOST), &key.run->host);
     read_started(table, last, key.run);
@@ -235,7 +231,7 @@ GPtrArray *read_samples(CsvTable *table)
         csv_table_fail(table, "the header has no column %s%s%s; see 'fftlab import --help'",
                        table->columns[column], nearest ? ", only " : "", shown);
     }
-    csv_table_start(table, TIME_MS, RELATIVE_ERROR);
+    csv_table_start(table, TIME_MS, RELATIVE_ERROR, "^(source|excluded)$");
     g_autoptr(Gather) gather = gather_new("samples");
     LastDate last = {0};
     while (csv_table_next(table))

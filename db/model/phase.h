@@ -44,6 +44,7 @@ typedef enum {
     X(DESTROY,             "destroy",             STEADY,      COARSE, PLAN,      "Destroying a plan") \
     X(FREE,                "free",                STEADY,      NONE,   OTHER,     "Freeing the buffers") \
     X(DESTROY_AND_FREE,    "destroy_and_free",    SINGLE_CALL, COARSE, PLAN,      "Both, from a source that does not part them") \
+    X(TOTAL,               "total",               SINGLE_CALL, NONE,   OTHER,     "gearshifft's whole pass, there and back") \
     X(PUBLISHED_ALLOCATE,  "published_allocate",  PUBLISHED,   NONE,   OTHER,     "The paper's allocation") \
     X(PUBLISHED_UPLOAD,    "published_upload",    PUBLISHED,   NONE,   OTHER,     "The paper's copy of the input") \
     X(PUBLISHED_CALCULATE, "published_calculate", PUBLISHED,   NONE,   OTHER,     "The paper's plan, call and destroy") \

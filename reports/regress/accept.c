@@ -93,7 +93,7 @@ GPtrArray *acceptances_read(const char *path, GError **error)
         if (text_nearest(*other, columns))
             csv_table_fail(table, "'%s' is not a column; did you mean '%s'?", *other,
                            text_nearest(*other, columns));
-    csv_table_start(table, BOUND, BOUND);
+    csv_table_start(table, BOUND, BOUND, NULL);
     while (csv_table_next(table))
         if (*delimited_cell(table->row, 0) != '#')
             g_ptr_array_add(entries, read_entry(table, name));

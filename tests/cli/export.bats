@@ -73,3 +73,32 @@ load archive
         [[ $(fftlab show --db $archive) == *'2 threads, measure, tuned'* ]]
     done
 }
+
+# runs LABEL DRIVER TIME COUNT: that many runs of three launches, and a case that is skipped.
+runs() {
+    echo run,label,launch,device,driver,backend,kind,shape,batch,precision,placement,status,phase,time_ms
+    for run in $(seq "$4"); do
+        for launch in 1 2 3; do
+            echo "$1$run,$1,$launch,Acme,$2,cufft,c2c,8,1,single,out,ok,execute,$3$run$launch"
+            echo "$1$run,$1,$launch,Acme,$2,cufft,c2c,16,1,single,out,skipped,,"
+        done
+    done
+}
+
+@test "the pooled form gives a baseline and a check the same names, in nanoseconds" {
+    { runs old 1.0 0.00200 5 && runs new 2.0 0.00300 3; } | fftlab import -
+    fftlab export old --format gbench-pooled >old.json
+    [[ $(jq -c '.benchmarks | [length, (.[-1] | .name, (.real_time | round), .time_unit, .repetitions)]' old.json) == \
+        '[16,"cufft/c2c/8/batch:1/single/out/method:unstated/execute_median",2003,"ns",15]' ]]
+    refused 2 'different cards, drivers or library versions' export --format gbench-pooled -o all.json
+    [[ ! -e all.json ]]
+}
+
+@test "Google Benchmark's compare.py compares two pooled exports" {
+    compare=(/usr/bin/python3 /usr/share/benchmark/compare.py)
+    [[ -e ${compare[1]} && -d /usr/lib/python3/dist-packages/scipy ]] || skip 'libbenchmark-tools or python3-scipy is absent'
+    { runs old 1.0 0.00200 5 && runs new 2.0 0.00300 3; } | fftlab import -
+    for side in old new; do fftlab export $side --format gbench-pooled -o $side.json; done
+    run -0 "${compare[@]}" benchmarks old.json new.json
+    [[ $output == *'Repetitions: 15 vs 9'* && $output =~ execute_median[^$'\n']*\+0\.4987[^$'\n']*\ 2003\ +3002 ]]
+}

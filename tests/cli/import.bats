@@ -99,7 +99,7 @@ END
     fftlab import "$FIXTURES"/import/gearshifft-*.csv
     for label in 21 26 fftw; do
         [[ $(phases "label = 'gearshifft-$label'") == \
-            'allocate 0.1,destroy_and_free 0.8,download 0.7,execute_first 0.5,plan 0.2,upload 0.4' ]]
+            'allocate 0.1,destroy_and_free 0.8,download 0.7,execute_first 0.5,plan 0.2,total 3.'[36]',upload 0.4' ]]
     done
     [[ $(sql "SELECT DISTINCT source, method FROM cases") == 'gearshifft|single-call' ]]
     [[ $(sql "SELECT kind, shape, precision, placement, device, library_version, host, started FROM cases
@@ -192,4 +192,55 @@ END
     fftlab import "$FIXTURES/import/gearshifft-21.csv" --label ours
     fftlab merge other.db
     [[ $(sql 'SELECT label FROM cases') == ours ]]
+}
+
+@test "JSON's times pass the checks that CSV's do" {
+    first='.runs[0].targets[0].cases[0]'
+    while IFS='|' read -r edit message; do
+        jq "$first$edit" "$WHOLE" >bad.json
+        refused 2 "bad.json: runs.0.: targets.0.: cases.0.: attempts.0.: .*$message" import bad.json
+    done <<'END'
+.attempts[0].samples_ms.execute = [0]|0 is no time for a transform
+.attempts[0].samples_ms.execute_cold = [1, 0]|0 is no time for a transform
+.attempts[0].samples_ms.execute = [1e300]|1e.300 is not a time
+.attempts[0].samples_ms.plan = [1e300]|1e.300 is not a time
+.attempts[0].relative_error = -1|is negative
+.method = "single-call"|is a steady time
+END
+    jq "$first.attempts |= (.[0].samples_ms.free = [0] | .[1] += {status: \"wrong\", samples_ms: {execute: [0]}})" "$WHOLE" |
+        fftlab import -
+}
+
+@test "JSON is read in any layout, and a fault is named by its line" {
+    jq -S '.runs[0].notes += [] | .about = {runs: [{}], text: "\"runs\": [{\\"}' "$WHOLE" >sorted.json
+    { printf '\xEF\xBB\xBF' && sed 's/$/\r/' sorted.json; } >windows.json
+    iconv -f UTF-8 -t UTF-16 sorted.json >wide.json
+    fftlab import sorted.json
+    for file in windows.json wide.json; do
+        fftlab import $file --db $file.db
+        [[ $(contents $file.db) == "$(contents)" ]]
+    done
+    sed '30s/$/ oops/' sorted.json >bad.json
+    refused 2 'bad.json:30: not valid JSON' import bad.json
+    jq '.runs += [1]' "$WHOLE" >bad.json
+    refused 2 'must be a list of objects' import bad.json
+}
+
+@test "a mass of empty values is refused in little memory, wherever it stands" {
+    for start in '[' '{"format": "fftlab", "version": 1, "runs": [' '{"runs": [{"targets": [' '{"other": ['; do
+        for value in '{},' '[],' '0,' '"",' '{"a": 1},'; do
+            { echo "$start" && yes "$value" | head -n 700000; } >mass.json
+            refused 2 'mass.json:[0-9]+: .*a mass of empty or tiny values' import mass.json
+        done
+    done
+}
+
+@test "the runs of a large JSON file are read again to be stored, from a pipe too" {
+    jq '.runs[0] as $run | .runs = [range(4) | tostring as $i | $run | .uuid |= $i + .[1:] | .suite_text = $i * 5000000]' \
+        "$WHOLE" >large.json
+    fftlab import - --label mine < <(cat large.json)
+    [[ $(sql "SELECT count(DISTINCT run), max(label) FROM cases") == '4|mine' ]]
+    jq '.runs[3].source = 1' large.json >bad.json
+    rm fftlab.db
+    refused 2 'bad.json: runs.3.: "source"' import bad.json
 }

@@ -127,3 +127,70 @@ rounded_peaks() {
     run -2 fftlab spectrum --size 64 --up-to 5kHz
     [[ $output == *'--up-to 5kHz needs --rate'* ]]
 }
+
+# channels FORMAT: 64 rows from awk's printf of a time, a sine of 2 at bin 5, and one of 0.5 at bin 12.
+channels() {
+    awk -v format="$1\n" 'BEGIN { for (i = 0; i < 64; i++) {
+        w = 2 * atan2(0, -1) * i / 64
+        if (format ~ /^%d/) printf format, i, 2 * sin(5 * w), 0.5 * sin(12 * w)
+        else printf format, 2 * sin(5 * w), 0.5 * sin(12 * w) } }'
+}
+
+@test "channels with numbers for names are chosen by name:, and a bare number counts columns" {
+    for header in 'x-axis,1,2\nsecond,Volt,Volt' 'Time,1,2' 'Model,Acme,X\nTime,1,2' '0,1,2'; do
+        { printf '%b\n' "$header" && channels %d,%f,%f; } >scope.csv
+        run -0 fftlab spectrum scope.csv --no-plot --column name:2
+        [[ $output == *' 64 samples'* && $output != *warning* && $(peaks 1 4) == 12:0.5 ]]
+        run -0 fftlab spectrum scope.csv --no-plot --column name:1
+        [[ $(peaks 1 4) == 5:2 ]]
+        run -0 fftlab spectrum scope.csv --no-plot --column 2
+        [[ $output == *'warning: '*'--column name:2'*'column 2'* ]]
+    done
+    { printf '1,2\nVolt,Volt\n' && channels %f,%f; } >scope.csv
+    run -0 fftlab spectrum scope.csv --no-plot --column 2
+    [[ $output != *warning* && $(peaks 1 4) == 12:0.5 ]]
+}
+
+@test "LabVIEW's files are read without their column of times" {
+    { printf '%b\n' 'LabVIEW Measurement\t' 'Writer_Version\t2' 'X_Columns\tNo' '***End_of_Header***\t' '\t' \
+        'Channels\t2\t\t' 'Samples\t64\t64\t' 'Delta_X\t0.001\t0.001\t' '***End_of_Header***\t\t\t' \
+        'X_Value\tleft\tright\tComment' && channels '\t%f\t%f' | sed '1s/$/\tfirst try/'; } >tabs.lvm
+    tr . , <tabs.lvm | sed 's/$/\r/' >german.lvm
+    tr '\t' , <tabs.lvm >commas.lvm
+    cut -f 1,2,4 tabs.lvm >one.lvm
+    for file in tabs german commas; do
+        run -0 fftlab spectrum $file.lvm --no-plot --column right
+        [[ $output == *' 64 samples'* && $(peaks 1 4) == 12:0.5 ]]
+    done
+    run -0 fftlab spectrum one.lvm --no-plot
+    [[ $output == *'(left): 64 samples'* && $(peaks 1 4) == 5:2 ]]
+    cat tabs.lvm tabs.lvm >segments.lvm
+    run -2 fftlab spectrum segments.lvm --no-plot --column left
+    { echo note,v,w && channels ,%f,%f | sed '1s/^/start/'; } >notes.csv
+    run -0 fftlab spectrum notes.csv --no-plot --column v
+    [[ $output == *' 64 samples'* ]]
+}
+
+@test "WAV and NumPy files are refused by name with a way to convert them, whatever they are called" {
+    printf 'RIFF\x24\0\0\0WAVE' | tee a.wav a.f32 >big.wav
+    truncate -s 1G big.wav
+    for file in a.wav a.f32 big.wav -; do
+        run -2 fftlab spectrum $file <a.wav
+        [[ $output == *'this is a WAV file'*'sox FILE'* ]]
+    done
+    printf '\x93NUMPY\x01\0v\0' >a.npy
+    printf 'PK\x03\x04\0\0arr_0.npy' >a.npz
+    for file in a.npy a.npz; do
+        run -2 fftlab spectrum $file
+        [[ $output == *'this is a NumPy'*'numpy.load('* ]]
+    done
+    fftlab spectrum - --no-plot <<<$'MATLAB output\n1\n2\n1'
+}
+
+@test "spectrum takes --encoding, and warns where it assumes one" {
+    { echo левый,правый && channels %f,%f; } | iconv -f UTF-8 -t cp1251 >a.csv
+    LC_ALL=C.UTF-8 run -0 fftlab spectrum a.csv --no-plot --column правый --encoding cp1251
+    [[ $output != *warning* && $(peaks 1 4) == 12:0.5 ]]
+    run -0 fftlab spectrum a.csv --no-plot --column 1
+    [[ $output == *'Windows-1252 was assumed'* ]]
+}

@@ -13,7 +13,7 @@ static gboolean read_text(const char *text, const char *name, char decimal, Sign
     const int fd = g_file_open_tmp(NULL, &path, NULL);
     g_assert_cmpint(write(fd, text, strlen(text)), ==, (gssize)strlen(text));
     close(fd);
-    const gboolean read = column_read(path, name, decimal, column, error);
+    const gboolean read = column_read(path, &(ColumnChoice){name, decimal}, column, error);
     g_unlink(path);
     return read;
 }

@@ -30,6 +30,7 @@ typedef struct {
     const GOptionEntry *options; /* or NULL; --db and --help are added */
     SuiteFlags *flags;           /* where the flags of `keys` go, or NULL */
     KeyGroups keys;
+    gboolean takes_program; /* everything from the first argument on is that program's own */
     int min_arguments;
     int max_arguments;
     Outcome (*run)(const Invocation *invocation, GError **error);

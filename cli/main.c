@@ -79,6 +79,7 @@ static gboolean parse_options(const Command *command, char ***words, char **db_p
     g_autoptr(GOptionContext) context = g_option_context_new(command->usage);
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, command->description);
+    g_option_context_set_strict_posix(context, command->takes_program);
     g_option_context_add_main_entries(context, options, NULL);
 
     g_autoptr(GError) cause = NULL;
@@ -99,7 +100,7 @@ static Outcome run_command(char **typed, GError **error)
 
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
     for (char **word = words + 1; *word; word++)
-        if (strcmp(*word, "--") != 0)
+        if (strcmp(*word, "--") != 0 || (command->takes_program && word > words + 1))
             g_ptr_array_add(arguments, *word);
     const int count = (int)arguments->len;
     g_ptr_array_add(arguments, NULL);

@@ -47,7 +47,7 @@ static gboolean read_field(const CaseField *field, const char *item, GArray *val
     g_autofree char *what = g_strconcat("a ", field->key, NULL);
     if (field->choices && text_choose(item, field->choices, what, error) < 0)
         return FALSE;
-    if (field->type != TYPE_COUNT)
+    if (field->type != TYPE_COUNT || field->incidental)
         return case_field_parse(field, item, &value.spec, error) && add(values, value);
     g_autoptr(GArray) counts = read_counts(item, error);
     for (guint i = 0; counts && i < counts->len; i++) {
@@ -186,6 +186,12 @@ static gboolean read_seed(const char *item, GArray *values, GError **error)
     return read_number(item, 0, G_MAXUINT32, TRUE, "a whole number from 0 to 4294967295", values, error);
 }
 
+static gboolean read_tally(const char *item, GArray *values, GError **error)
+{
+    return read_number(item, 0, (double)PROBLEM_MAX_POINTS, TRUE, "a whole number from 0 to 2^48", values,
+                       error);
+}
+
 static gboolean read_amount(const char *item, GArray *values, GError **error)
 {
     return read_number(item, 0, most_amount, FALSE, "a number from 0 to 1000000, without a unit", values,
@@ -214,6 +220,9 @@ static const Row rows[KEY_COUNT] = {
     [KEY_THREADS] = {read_threads},
     [KEY_SIGNAL] = {NULL, KEYS_SAMPLING},
     [KEY_METHOD] = {NULL, KEYS_SAMPLING},
+    [CASE_PLANNED] = {NULL, KEYS_SAMPLING},
+    [CASE_EXECUTED] = {NULL, KEYS_SAMPLING},
+    [CASE_PROCESSES] = {NULL, KEYS_SAMPLING},
     [KEY_LAYOUT] = {read_layout},
     [KEY_AXES] = {read_axes, KEYS_PLAN, "axes", "AXES", "The axes of the size to transform, as in NumPy: 0,1 (all)"},
     [KEY_STRIDE] = {read_stride, KEYS_PLAN, "stride", "LIST", "The step from one element to the next (1)"},
@@ -230,6 +239,7 @@ static const Row rows[KEY_COUNT] = {
     [KEY_ENERGY] = {read_switch, KEYS_SAMPLING, "energy", NULL, "Measure joules too, at over a second a case", "yes"},
     [KEY_WISDOM] = {read_switch, KEYS_SAMPLING, "wisdom", NULL, "Ignore the plans that 'fftlab tune' saved", "no"},
     [KEY_CEILINGS] = {read_switch, KEYS_SAMPLING, "ceilings", NULL, "Do not measure the bandwidth ceilings", "no"},
+    [KEY_UNREPLAYED] = {read_tally, KEYS_SAMPLING, "unreplayed", "N", "A program's executions that are in no case"},
 };
 /* clang-format on */
 
@@ -308,7 +318,9 @@ void suite_flags_add_options(SuiteFlags *flags, KeyGroups groups, GArray *option
             .arg = row->switched ? G_OPTION_ARG_NONE : G_OPTION_ARG_STRING_ARRAY,
             .arg_data = row->switched ? (void *)&flags->switches[key] : (void *)&flags->texts[key],
             .description = flag_help(key, flags->tuning),
-            .arg_description = key_field(key) ? "LIST" : row->argument,
+            .arg_description = !key_field(key)              ? row->argument
+                               : key_field(key)->incidental ? "N"
+                                                            : "LIST",
         };
         g_array_append_val(options, option);
     }
@@ -332,6 +344,8 @@ static gboolean read_item(Key key, char *item, GArray *values, GError **error)
 {
     if (!*ini_trim(item))
         return TRUE;
+    if (values->len && key_field(key) && key_field(key)->incidental)
+        return error_set(error, ERROR_INPUT, "takes one count, without commas");
     if (values->len && key > KEY_DEVICE)
         return error_set(error, ERROR_INPUT, "takes one value, with a point for decimals");
     if (values->len && key != KEY_DEVICE && item[0] == '0' && g_ascii_isdigit(item[1]))

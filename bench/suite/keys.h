@@ -33,6 +33,7 @@ typedef enum {
     KEY_ENERGY,
     KEY_WISDOM,
     KEY_CEILINGS,
+    KEY_UNREPLAYED,
     KEY_COUNT,
 } Key;
 

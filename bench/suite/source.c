@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "bench/suite/ini.h"
 
-enum { MOST_FILE_BYTES = 1 << 20, MOST_FILES = 64 };
+enum { MOST_FILE_BYTES = 8 << 20, MOST_FILES = 64 };
 
 /* One file while it is read. */
 typedef struct {
@@ -173,6 +173,9 @@ static void hand_down(Reader *reader)
     for (Key key = 0; key < KEY_COUNT; key++) {
         if (!reader->shared.values[key])
             continue;
+        if (key == KEY_UNREPLAYED && source->run_wide.values[key]) /* counts add up over files */
+            g_array_index(source->run_wide.values[key], Value, 0).number +=
+                g_array_index(reader->shared.values[key], Value, 0).number;
         if (key_is_run_wide(key)) {
             inherit(&source->run_wide, &reader->shared, key);
             continue;

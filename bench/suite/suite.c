@@ -42,10 +42,16 @@ static SuitePart *part_for(Suite *suite, const char *backend, const char *device
     return part;
 }
 
-static void part_add_case(SuitePart *part, const CaseSpec *spec)
+/* Gives the part's own copy if it had the case already, and otherwise NULL. */
+static CaseSpec *part_add_case(SuitePart *part, const CaseSpec *spec)
 {
-    if (g_hash_table_add(part->known, case_key(spec)))
-        g_array_append_vals(part->specs, spec, 1);
+    g_autofree char *key = case_key(spec);
+    void *place;
+    if (g_hash_table_lookup_extended(part->known, key, NULL, &place))
+        return &g_array_index(part->specs, CaseSpec, GPOINTER_TO_UINT(place));
+    g_hash_table_insert(part->known, g_steal_pointer(&key), GUINT_TO_POINTER(part->specs->len));
+    g_array_append_vals(part->specs, spec, 1);
+    return NULL;
 }
 
 void suite_add_case(Suite *suite, const char *backend, const char *device, const CaseSpec *spec)
@@ -130,6 +136,7 @@ static void apply_run_wide(Suite *suite, const Section *section)
     settings->energy = number_or(section, KEY_ENERGY, settings->energy) != 0;
     settings->wisdom = number_or(section, KEY_WISDOM, settings->wisdom) != 0;
     suite->ceilings = number_or(section, KEY_CEILINGS, suite->ceilings) != 0;
+    suite->unreplayed = (uint64_t)number_or(section, KEY_UNREPLAYED, (double)suite->unreplayed);
 
     const GArray *devices = section->values[KEY_DEVICE];
     if (!devices)
@@ -277,6 +284,7 @@ static gboolean expand_for(Expansion *expansion, const Block *block, const char 
     Abilities abilities;
     const gboolean known = shipped_foresee(backend, &abilities);
     SuitePart *part = NULL;
+    g_autoptr(GHashTable) counted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint combination = 0; combination < combinations; combination++) {
         CaseSpec spec;
         if (!make_spec(lists, combination, &spec, error))
@@ -284,7 +292,11 @@ static gboolean expand_for(Expansion *expansion, const Block *block, const char 
         if (!settle_spec(&spec) || !abilities_fit(&abilities, &spec))
             continue;
         part = part ? part : part_for(expansion->suite, backend, NULL);
-        part_add_case(part, &spec);
+        CaseSpec *earlier = part_add_case(part, &spec);
+        /* Counts add up over sections, but not over the combinations of one that come to the same case. */
+        if ((spec.counts.planned || spec.counts.executed) && g_hash_table_add(counted, case_key(&spec)) &&
+            earlier)
+            counts_add(&earlier->counts, &spec.counts);
         if (suite_case_count(expansion->suite) > SERIES_LIMIT)
             return refuse_count(error);
     }

@@ -10,7 +10,7 @@ typedef struct {
     char *backend;
     char *device;      /* the UUID or whole name of its one device; NULL for all that Suite.devices picks */
     GArray *specs;     /* of CaseSpec, each once */
-    GHashTable *known; /* the same, for finding duplicates */
+    GHashTable *known; /* case_key() to the place in `specs`, for finding duplicates */
     GPtrArray *probes; /* of char *: names for `probe` requests, made once in each launch */
     gboolean unfitted; /* the worker is the user's own, and has yet to say what it can do */
     gboolean asks_threads, asks_planner; /* the user meant the key for this back end */
@@ -20,8 +20,9 @@ typedef struct {
     char *name; /* "paper", "paper+ladder"; NULL for flags alone */
     char *text; /* of every file that was read, or NULL */
     Settings settings;
-    gboolean ceilings; /* each part that has cases also gets the probe "ceiling" */
-    char **devices;    /* picks among GPUs, or NULL for all */
+    gboolean ceilings;   /* each part that has cases also gets the probe "ceiling" */
+    uint64_t unreplayed; /* executions of a recorded program that are in no case */
+    char **devices;      /* picks among GPUs, or NULL for all */
     /* Each "[BACKEND=]PATH" or "[BACKEND=]default", or NULL. Run i has the i-th build of each back end, so
      * {"default", "default"} interleaves two runs of the same build. */
     char **libraries;

@@ -110,6 +110,8 @@ static Run *begin_run(const Suite *suite, const char *label, const char *command
     facts_set_text(run->facts, "fftlab_commit", *version_commit ? version_commit : NULL);
     facts_set_text(run->facts, "compiler", version_compiler);
     facts_set_text(run->facts, "command", command);
+    if (suite->unreplayed)
+        facts_set_integer(run->facts, FACT_UNREPLAYED, (int64_t)suite->unreplayed);
     return run;
 }
 

@@ -81,6 +81,9 @@ typedef struct {
     char *text;
 } Note;
 
+/* A run's fact: the executions of a recorded program that are in none of its cases. */
+#define FACT_UNREPLAYED "setting.unreplayed"
+
 typedef struct {
     char *uuid;
     char *label;   /* as it was made; see run_label() */

@@ -31,6 +31,7 @@ static char *print_layout(const void *layout)
 }
 
 #define AT(member) offsetof(CaseSpec, member), sizeof(((CaseSpec *)NULL)->member)
+#define TALLY TYPE_COUNT, .optional = TRUE, .incidental = TRUE, .most = PROBLEM_MAX_POINTS
 
 /* clang-format off */
 const CaseField case_fields[] = {
@@ -55,6 +56,12 @@ const CaseField case_fields[] = {
     [CASE_LAYOUT] = {"layout", AT(problem.layout), TYPE_TEXT, .optional = TRUE, .parse = parse_layout,
                      .print = print_layout, .key = "layout",
                      .help = "Any lengths and strides, in place of a size: '1024:8:1*8:1:1024'"},
+    [CASE_PLANNED] = {"planned", AT(counts.planned), TALLY, .key = "planned",
+                      .help = "How often a program plans each case"},
+    [CASE_EXECUTED] = {"executed", AT(counts.executed), TALLY, .key = "executed",
+                       .help = "How often it executes each, which is the case's weight"},
+    [CASE_PROCESSES] = {"processes", AT(counts.processes), TALLY, .key = "processes",
+                        .help = "How many of its processes plan each"},
 };
 /* clang-format on */
 
@@ -142,6 +149,19 @@ gboolean case_spec_parse(const char *const texts[CASE_FIELD_COUNT], CaseSpec *sp
         if (!case_field_parse(&case_fields[id], texts[id], spec, error))
             return FALSE;
     return problem_settle_layout(&spec->problem, error);
+}
+
+static uint64_t planning_processes(const Counts *counts)
+{
+    return MAX(counts->processes, MIN(counts->planned, 1));
+}
+
+void counts_add(Counts *sum, const Counts *more)
+{
+    const uint64_t processes = planning_processes(sum) + planning_processes(more);
+    *sum =
+        (Counts){MIN(sum->planned + more->planned, PROBLEM_MAX_POINTS),
+                 MIN(sum->executed + more->executed, PROBLEM_MAX_POINTS), MIN(processes, PROBLEM_MAX_POINTS)};
 }
 
 static int compare_shapes(const Shape *a, const Shape *b)

@@ -14,6 +14,13 @@ typedef enum { SIGNAL_UNKNOWN, SIGNAL_RANDOM, SIGNAL_PAPER } Signal;
 extern const char *const planner_names[]; /* NULL-terminated, in the order of each enum */
 extern const char *const signal_names[];
 
+/* How often a program did a case. All are 0 unless the case was recorded. */
+typedef struct {
+    uint64_t planned;
+    uint64_t executed;
+    uint64_t processes; /* that planned it; 0 is as good as 1 */
+} Counts;
+
 /* A plain value. Start from {0}, in which every optional field is absent. */
 typedef struct {
     Problem problem;
@@ -21,6 +28,7 @@ typedef struct {
     Signal signal;
     Planner planner; /* PLANNER_NONE where the library has no such choice */
     int threads;     /* 0 likewise */
+    Counts counts;
 } CaseSpec;
 
 /* In the order of the columns of the samples format. */
@@ -35,6 +43,9 @@ typedef enum {
     CASE_PLANNER,
     CASE_SIGNAL,
     CASE_LAYOUT,
+    CASE_PLANNED,
+    CASE_EXECUTED,
+    CASE_PROCESSES,
     /* Add fields here. */
     CASE_FIELD_COUNT,
 } CaseFieldId;
@@ -94,6 +105,9 @@ int case_field_compare(const CaseField *field, const CaseSpec *a, const CaseSpec
 
 /* A whole spec from the text of each field, checked. */
 gboolean case_spec_parse(const char *const texts[CASE_FIELD_COUNT], CaseSpec *spec, GError **error);
+
+/* Adds the counts of other processes. */
+void counts_add(Counts *sum, const Counts *more);
 
 /* The order in which to show cases: like ones together, by size. It is 0 just where case_key() is equal. */
 int case_spec_compare(const CaseSpec *a, const CaseSpec *b);

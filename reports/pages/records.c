@@ -25,7 +25,7 @@ Table *records_new(Page *page, const char *name, const char *columns, const char
                 "method reading",
                 FALSE);
     for (EACH_CASE_FIELD(field))
-        if (case_field_is_added(field))
+        if (case_field_is_added(field) && !field->incidental)
             add_columns(records, field->name, FALSE);
     add_columns(records, columns, FALSE);
     add_columns(records, details, TRUE);
@@ -48,6 +48,8 @@ void records_add(Table *records, const Sitting *sitting, const Subject *subject)
         return;
     }
     for (EACH_CASE_FIELD(field)) {
+        if (field->incidental)
+            continue;
         const gboolean count = field->type == TYPE_COUNT;
         g_autofree char *text = count ? NULL : case_field_text(field, &subject->spec);
         table_set(records, field->name,

@@ -231,8 +231,8 @@ static void test_refusals(void)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
         assert_refused(known[i][0], known[i][1]);
-    g_autofree char *huge = g_strnfill((1 << 20) + 1, '#');
-    assert_refused(huge, "*larger than the limit of 1 MiB");
+    g_autofree char *huge = g_strnfill((8 << 20) + 1, '#');
+    assert_refused(huge, "*larger than the limit of 8 MiB");
 }
 
 /* Any text gives either a suite or a message that says where it is wrong. */

@@ -1,0 +1,43 @@
+/* A cuFFT that numbers its plans and computes nothing, to be recorded. It needs no CUDA to build. */
+static int plans;
+
+int cufftCreate(int *plan)
+{
+    *plan = ++plans;
+    return 0;
+}
+
+int cufftMakePlan1d(int plan, int length)
+{
+    return length > 0 ? 0 : 8;
+}
+
+/* As the real one might, it calls its own public functions. */
+int cufftPlan1d(int *plan, int length)
+{
+    cufftCreate(plan);
+    return cufftMakePlan1d(*plan, length);
+}
+
+#define MAKES(name)                                                                                          \
+    int name(int *plan)                                                                                      \
+    {                                                                                                        \
+        return cufftCreate(plan);                                                                            \
+    }
+#define TAKES(name)                                                                                          \
+    int name(int plan)                                                                                       \
+    {                                                                                                        \
+        return plan > 0 && plan <= plans ? 0 : 1;                                                            \
+    }
+
+MAKES(cufftPlan3d)
+MAKES(cufftPlanMany)
+TAKES(cufftMakePlanMany64)
+TAKES(cufftXtMakePlanMany)
+TAKES(cufftXtSetCallback)
+TAKES(cufftXtSetGPUs)
+TAKES(cufftExecC2C)
+TAKES(cufftExecR2C)
+TAKES(cufftExecZ2D)
+TAKES(cufftXtExec)
+TAKES(cufftDestroy)

@@ -22,7 +22,7 @@ load archive
 @test "CSV carries the results across, and has no time of a wrong case" {
     fftlab import "$WHOLE"
     fftlab export --format csv >out.csv
-    [[ $(grep 151x2229 out.csv) == *',2,wrong,0.5,verify,batch item 3 differs,,' && $(grep -c 151x2229 out.csv) == 1 ]]
+    [[ $(grep 151x2229 out.csv) == *',2,wrong,0.5,verify,batch item 3 differs,'+(,) && $(grep -c 151x2229 out.csv) == 1 ]]
     fftlab import out.csv --db again.db
     query='SELECT label, started, host, device, device_uuid, driver, shape, threads, planner, method, status,
            relative_error, phase, launches, samples, median_ms, iqr_ms FROM results ORDER BY shape, phase'

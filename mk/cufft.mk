@@ -12,7 +12,7 @@ $(FAKE_CUDA)/cufft: $(call objects,tests/fakes/cudart.c $(wildcard bench/backend
 
 $(FAKE_CUDA)/libcufft.so: tests/fakes/cufft.c
 	@mkdir -p $(@D)
-	@$(COMPILE) -w -shared -fPIC -o $@ $< -lfftw3f
+	@$(COMPILE) -w -shared -fPIC -o $@ $< -lfftw3f -lm
 
 .PHONY: bench-gpu
 bench-gpu: ready

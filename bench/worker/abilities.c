@@ -75,6 +75,8 @@ gboolean abilities_check(const Abilities *abilities, const CaseSpec *spec, GErro
         if (text && !case_fields[id].incidental && !choices_have(abilities->fields, id))
             return error_set(error, ERROR_UNSUPPORTED, "this back end takes no %s", case_fields[id].name);
     }
+    if (problem_has_layout(&spec->problem) && spec->method != METHOD_STEADY)
+        return error_set(error, ERROR_UNSUPPORTED, "only the steady method takes a layout");
     return require(abilities->kinds, spec->problem.kind, "kind", kind_names, error) &&
            require(abilities->precisions, spec->problem.precision, "precision", precision_names, error) &&
            require(abilities->planners | 1U << PLANNER_NONE, spec->planner, "planner", planner_names, error);

@@ -20,13 +20,15 @@ typedef struct {
     CaseSpec spec;
     Settings settings;
     Verified verified;
-    Attempt *attempt; /* where the results go */
+    gboolean may_write_gaps; /* the library does not promise to leave those of this layout alone */
+    Attempt *attempt;        /* where the results go */
 } Job;
 
 typedef struct {
     const char *name; /* NAME.json, beside its source, declares what it can do */
     const Runtime *runtime;
     gboolean first_plan_differs; /* the library loads or compiles code once, and keeps it for later plans */
+    gboolean borrows_padding;    /* r2c and c2r may use the gaps of a layout as scratch */
     gboolean can_be_captured; /* execute() only queues work, so the runtime's capture_begin() may be used */
 
     /* Makes the library ready: the build at `path`, or the usual one if that is NULL. */
@@ -35,7 +37,7 @@ typedef struct {
 
     /* Planning may overwrite the operands. The plan must then work on any others of the same size. */
     Plan *(*plan)(const CaseSpec *spec, Operands operands, GError **error);
-    /* One call for each of `count` operands, back to back. Unscaled, in FFTW's layout. */
+    /* One call for each of `count` operands, back to back. Unscaled, in problem_layout(). */
     gboolean (*execute)(Plan *plan, const Operands *operands, guint count, GError **error);
     void (*describe_plan)(const Plan *plan, Facts *facts);
     void (*destroy)(Plan *plan);

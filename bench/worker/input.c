@@ -5,6 +5,7 @@
 #include "bench/worker/number.h"
 #include "bench/worker/parallel.h"
 #include "bench/worker/protocol.h"
+#include "bench/worker/strided.h"
 #include "db/model/signal.h"
 
 enum { PIECE = 1 << 15 }; /* numbers made at a time; they fit a core's cache */
@@ -72,10 +73,11 @@ static void make_hermitian(uint64_t begin, uint64_t end, void *context)
     }
 }
 
-gboolean input_fill(const CaseSpec *spec, uint32_t seed, void *buffer, GError **error)
+static gboolean fill_contiguous(const CaseSpec *spec, uint32_t seed, void *buffer, GError **error)
 {
     const Problem *problem = &spec->problem;
-    if (spec->signal == SIGNAL_PAPER && (problem->kind != KIND_R2C || problem->precision == PRECISION_HALF))
+    if (spec->signal == SIGNAL_PAPER &&
+        (problem->kind != KIND_R2C || precision_bytes(problem->precision) == 2))
         return error_set(error, ERROR_UNSUPPORTED,
                          "the paper's signal is for r2c in single or double; use signal = random");
     protocol_stage("signal");
@@ -96,6 +98,19 @@ gboolean input_fill(const CaseSpec *spec, uint32_t seed, void *buffer, GError **
     parallel_for(rows * filling.pieces_per_row, MIN(numbers, PIECE), fill_pieces, &filling);
     if (problem->kind == KIND_C2R)
         parallel_for(rows, 4, make_hermitian, &filling);
+    return TRUE;
+}
+
+gboolean input_fill(const CaseSpec *spec, uint32_t seed, void *buffer, GError **error)
+{
+    if (!problem_has_layout(&spec->problem))
+        return fill_contiguous(spec, seed, buffer, error);
+    CaseSpec contiguous = *spec;
+    contiguous.problem = problem_packed(&spec->problem);
+    g_autofree void *packed = memory_new_untouched(problem_input_bytes(&contiguous.problem), error);
+    if (!packed || !fill_contiguous(&contiguous, seed, packed, error))
+        return FALSE;
+    strided_scatter(&spec->problem, packed, buffer);
     return TRUE;
 }
 

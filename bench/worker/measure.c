@@ -201,6 +201,14 @@ static gboolean check_memory(const Trial *trial, GError **error)
            memory_check_host(needs.host_bytes, error);
 }
 
+/* Where one execution is a loop of the library's calls, fewer of them fit in a span. */
+static void share_span(Trial *trial)
+{
+    const double calls = facts_number(trial->job->attempt->facts, "library_calls");
+    if (calls > 1)
+        trial->traits.most_calls = MAX((guint)(trial->traits.most_calls / calls), 1);
+}
+
 static gboolean measure(Trial *trial, GError **error)
 {
     Job *job = trial->job;
@@ -210,6 +218,7 @@ static gboolean measure(Trial *trial, GError **error)
         !input_fill(&job->spec, job->settings.seed, trial->host_input, error) || !repeat_set_up(trial, error))
         return FALSE;
     trial->backend->describe_plan(trial->plan, job->attempt->facts);
+    share_span(trial);
 
     const gboolean first_check = job->verified.digest == 0;
     if (!steady_measure(trial, error) || !repeat_download(trial, error) ||
@@ -228,12 +237,13 @@ gboolean measure_phases(const Backend *backend, const DeviceTraits *traits, Job 
     Trial trial = {
         .backend = backend,
         .runtime = backend->runtime,
-        .traits = traits,
+        .traits = *traits,
         .job = job,
         .problem = &job->spec.problem,
         .input_bytes = problem_input_bytes(&job->spec.problem),
         .output_bytes = problem_output_bytes(&job->spec.problem),
     };
+    job->may_write_gaps = backend->borrows_padding && problem_is_halved(trial.problem);
     const gboolean measured = measure(&trial, error);
     destroy(&trial, NULL);
     release(&trial, NULL);

@@ -1,7 +1,8 @@
-/* One number in a buffer of any precision. C11 has no half type, so that one is spelled out. */
+/* One number in a buffer of any precision. C11 has no type of 16 bits, so those are spelled out. */
 #pragma once
 
 #include <math.h>
+#include <string.h>
 
 #include "db/model/problem.h"
 
@@ -24,13 +25,32 @@ static inline uint16_t half_from_double(double value)
     return (uint16_t)(bits | (value < 0 ? 0x8000 : 0));
 }
 
+/* The upper half of a float. */
+static inline double bfloat16_to_double(uint16_t bits)
+{
+    const uint32_t whole = (uint32_t)bits << 16;
+    float value;
+    memcpy(&value, &whole, sizeof value);
+    return value;
+}
+
+/* For finite values. It rounds to the nearest, and a tie to the even. */
+static inline uint16_t bfloat16_from_double(double value)
+{
+    const float narrow = (float)value;
+    uint32_t whole;
+    memcpy(&whole, &narrow, sizeof whole);
+    return (uint16_t)((whole + 0x7FFF + (whole >> 16 & 1)) >> 16);
+}
+
 static inline double number_load(const void *buffer, Precision precision, uint64_t index)
 {
     if (precision == PRECISION_SINGLE)
         return ((const float *)buffer)[index];
     if (precision == PRECISION_DOUBLE)
         return ((const double *)buffer)[index];
-    return half_to_double(((const uint16_t *)buffer)[index]);
+    const uint16_t bits = ((const uint16_t *)buffer)[index];
+    return precision == PRECISION_HALF ? half_to_double(bits) : bfloat16_to_double(bits);
 }
 
 static inline void number_store(void *buffer, Precision precision, uint64_t index, double value)
@@ -40,5 +60,6 @@ static inline void number_store(void *buffer, Precision precision, uint64_t inde
     else if (precision == PRECISION_DOUBLE)
         ((double *)buffer)[index] = value;
     else
-        ((uint16_t *)buffer)[index] = half_from_double(value);
+        ((uint16_t *)buffer)[index] =
+            precision == PRECISION_HALF ? half_from_double(value) : bfloat16_from_double(value);
 }

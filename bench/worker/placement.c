@@ -31,7 +31,7 @@ static gboolean add_spacers(Spacers *spacers, GError **error)
 gboolean placement_can_move(const Trial *trial)
 {
     const uint64_t spacer_bytes = (uint64_t)EFFORT_PLACEMENTS.most * (MOST_SPACER_PAGES + 1) * PAGE_BYTES;
-    return trial->traits->placement_matters &&
+    return trial->traits.placement_matters &&
            2 * problem_footprint_bytes(trial->problem) + spacer_bytes <= trial->runtime->free_bytes();
 }
 

@@ -10,9 +10,10 @@ Folding reference_fold(const Problem *problem)
 {
     const uint64_t points = shape_points(&problem->shape);
     uint64_t height = 1;
-    if (points > SHORT_POINTS && problem->shape.rank > 1)
+    const gboolean folds = points > SHORT_POINTS && !kind_traits[problem->kind].type;
+    if (folds && problem->shape.rank > 1)
         height = problem->shape.n[0];
-    else if (points > SHORT_POINTS)
+    else if (folds)
         for (height = MIN((uint64_t)sqrt((double)points), MOST_HEIGHT); points % height != 0;)
             height--;
 
@@ -30,7 +31,8 @@ uint64_t reference_bytes(const Problem *problem)
 {
     const Folding folding = reference_fold(problem);
     const uint64_t matrices = folding.by_item ? MIN(problem->batch, parallel_threads()) : 1;
-    const uint64_t fftw_rows = 8; /* FFTW's own tables and buffers for an awkward length */
+    /* FFTW's own tables and buffers for an awkward length */
+    const uint64_t fftw_rows = kind_traits[problem->kind].type && problem->shape.rank > 1 ? 1 : 8;
     const uint64_t element_bytes =
         2 * (problem->precision == PRECISION_DOUBLE ? sizeof(long double) : sizeof(double));
     return matrices * (folding.kept_rows + fftw_rows) * folding.width * element_bytes;

@@ -10,7 +10,7 @@ typedef struct {
     double element_error; /* the largest error of one element, over the largest element */
 } Deviation;
 
-/* Double serves half and single; long double serves double. */
+/* For contiguous data. Long double serves double, and double the narrower types. */
 gboolean reference_compare_double(const Problem *problem, const void *input, const void *output,
                                   Deviation *deviation, GError **error);
 gboolean reference_compare_long(const Problem *problem, const void *input, const void *output,
@@ -19,7 +19,7 @@ gboolean reference_compare_long(const Problem *problem, const void *input, const
 /* A long transform is done as a matrix: down the columns, then along the rows. Each step fits a cache and
  * spreads over the cores, where one plan for all of it would take ten times as long. */
 typedef struct {
-    uint64_t height; /* 1 where the transform is short or its length is prime */
+    uint64_t height; /* 1 where the transform is short, of a prime length, or of cosines or sines */
     uint64_t width;
     uint64_t kept_rows; /* the other rows of a real input's transform mirror these */
     gboolean twiddled;  /* one axis was folded into two */

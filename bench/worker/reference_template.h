@@ -6,6 +6,7 @@
 #include "bench/worker/memory.h"
 #include "bench/worker/number.h"
 #include "bench/worker/parallel.h"
+#include "bench/worker/r2r.h"
 #include "bench/worker/reference.h"
 
 enum { BLOCK = 16 };  /* columns or rows taken together, so that whole cache lines are used */
@@ -52,9 +53,12 @@ static inline Complex multiply(Complex a, Complex b)
     return (Complex){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
 }
 
-static void transform(WIDE_FFTW(plan) plan, Complex *values)
+static void transform(const Reference *ref, WIDE_FFTW(plan) plan, Complex *values)
 {
-    WIDE_FFTW(execute_dft)(plan, (WIDE_FFTW(complex) *)values, (WIDE_FFTW(complex) *)values);
+    if (kind_traits[ref->problem->kind].type)
+        WIDE_FFTW(execute_r2r)(plan, &values->re, &values->re);
+    else
+        WIDE_FFTW(execute_dft)(plan, (WIDE_FFTW(complex) *)values, (WIDE_FFTW(complex) *)values);
 }
 
 /* Where an element of a batch item lies, counted in numbers. */
@@ -157,7 +161,7 @@ static void transform_columns(uint64_t begin, uint64_t end, void *context)
                 read_points(item, row * fold->width + first, count, block + row, pitch);
         }
         for (uint64_t i = 0; i < count; i++)
-            transform(ref->down, block + i * pitch);
+            transform(ref, ref->down, block + i * pitch);
         for (uint64_t row = 0; row < fold->kept_rows; row++)
             store_row(item, row, first, count, block, pitch);
     }
@@ -221,7 +225,7 @@ static void transform_and_tally_rows(uint64_t begin, uint64_t end, void *context
     for (uint64_t first = begin; first < end; first += BLOCK / 2) {
         const uint64_t stop = MIN(first + BLOCK / 2, end);
         for (uint64_t row = first; row < stop; row++)
-            transform(ref->along, item->matrix + row * ref->fold.width);
+            transform(ref, ref->along, item->matrix + row * ref->fold.width);
         tally_rows(item, first, stop, &tally);
     }
     if (!ref->fold.by_item)
@@ -283,17 +287,22 @@ static void compare_items(uint64_t begin, uint64_t end, void *context)
     g_mutex_unlock(&ref->lock);
 }
 
-/* An in-place plan for the last `rank` of `lengths`. An estimate never touches the array that it is shown. */
-static WIDE_FFTW(plan) plan_axes(const uint64_t *lengths, int rank, int sign)
+/* An in-place plan for the last `rank` of `lengths`. An estimate never touches the array that it is shown.
+ * Cosines and sines work on the real parts alone. */
+static WIDE_FFTW(plan) plan_axes(const uint64_t *lengths, int rank, const KindTraits *traits)
 {
     WIDE_FFTW(iodim64) axes[SHAPE_MAX_RANK];
-    ptrdiff_t stride = 1;
+    ptrdiff_t stride = traits->type ? 2 : 1;
     for (int axis = rank - 1; axis >= 0; axis--) {
         axes[axis] = (WIDE_FFTW(iodim64)){(ptrdiff_t)lengths[axis], stride, stride};
         stride *= axes[axis].n;
     }
     _Alignas(64) static WIDE_FFTW(complex) array[1];
-    return WIDE_FFTW(plan_guru64_dft)(rank, axes, 0, NULL, array, array, sign, FFTW_ESTIMATE);
+    if (traits->type)
+        return WIDE_FFTW(plan_guru64_r2r)(rank, axes, 0, NULL, *array, *array, r2r_kinds(traits),
+                                          FFTW_ESTIMATE);
+    return WIDE_FFTW(plan_guru64_dft)(rank, axes, 0, NULL, array, array,
+                                      traits->inverse ? FFTW_BACKWARD : FFTW_FORWARD, FFTW_ESTIMATE);
 }
 
 static Complex *roots_of_unity(uint64_t count, uint64_t step, uint64_t points, int sign)
@@ -310,16 +319,17 @@ static void prepare(Reference *ref)
 {
     const Shape *shape = &ref->problem->shape;
     const Folding *fold = &ref->fold;
-    const int sign =
-        ref->problem->kind == KIND_C2C || ref->problem->kind == KIND_R2C ? FFTW_FORWARD : FFTW_BACKWARD;
-    ref->down = plan_axes(&fold->height, 1, sign);
+    const KindTraits *traits = &kind_traits[ref->problem->kind];
+    const int sign = traits->inverse ? FFTW_BACKWARD : FFTW_FORWARD;
+    if (fold->height > 1)
+        ref->down = plan_axes(&fold->height, 1, traits);
     if (!fold->twiddled) {
         const int skipped = fold->height > 1;
-        ref->along = plan_axes(shape->n + skipped, shape->rank - skipped, sign);
+        ref->along = plan_axes(shape->n + skipped, shape->rank - skipped, traits);
         return;
     }
     const uint64_t points = shape->n[0];
-    ref->along = plan_axes(&fold->width, 1, sign);
+    ref->along = plan_axes(&fold->width, 1, traits);
     ref->fine_bits = (int)g_bit_storage(points) / 2;
     ref->fine = roots_of_unity(UINT64_C(1) << ref->fine_bits, 1, points, sign);
     ref->coarse = roots_of_unity((points >> ref->fine_bits) + 1, UINT64_C(1) << ref->fine_bits, points, sign);

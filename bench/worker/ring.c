@@ -56,9 +56,9 @@ gboolean ring_fill(Ring *ring, GError **error)
          !runtime->copy(COPY_UPLOAD, ring->pristine, trial->host_input, trial->input_bytes, error)))
         return FALSE;
 
-    const uint64_t most = trial->traits->most_calls;
+    const uint64_t most = trial->traits.most_calls;
     const uint64_t wanted =
-        ring->pristine ? CLAMP(trial->traits->ring_bytes / trial->input_bytes, 1, most) : most;
+        ring->pristine ? CLAMP(trial->traits.ring_bytes / trial->input_bytes, 1, most) : most;
     ring->operands = g_new(Operands, wanted);
     for (; ring->count < wanted; ring->count++) {
         Operands next = trial->operands;

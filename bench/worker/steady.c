@@ -53,7 +53,7 @@ static gboolean take_cold_sample(Ring *ring, double *call_ms, GError **error)
 static gboolean warm_up(Ring *ring, Pace *pace, GError **error)
 {
     static int64_t last_busy_ns;
-    const DeviceTraits *traits = ring->trial->traits;
+    const DeviceTraits *traits = &ring->trial->traits;
     const gboolean idled = last_busy_ns == 0 || clock_ms_since(last_busy_ns) > idle_ms;
     const double warmup_ms = fmax(ring->trial->job->settings.warmup_ms, idled ? wake_up_ms : 0);
 
@@ -231,9 +231,9 @@ static void record_conditions(const Ring *ring, guint calls)
     facts_set_integer(facts, "calls_per_sample", calls);
     if (!trial->runtime->is_host)
         facts_set_integer(facts, "gated", ring->gated);
-    if (trial->traits->cache_bytes)
+    if (trial->traits.cache_bytes)
         facts_set_integer(facts, "fits_cache",
-                          problem_footprint_bytes(trial->problem) <= trial->traits->cache_bytes);
+                          problem_footprint_bytes(trial->problem) <= trial->traits.cache_bytes);
 }
 
 /* A CPU call that alone outlasts the budget has warmed up already and dwarfs any cache. To spare whole calls,

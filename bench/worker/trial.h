@@ -6,7 +6,7 @@
 typedef struct {
     const Backend *backend;
     const Runtime *runtime;
-    const DeviceTraits *traits;
+    DeviceTraits traits;
     Job *job;
     const Problem *problem;
     uint64_t input_bytes;

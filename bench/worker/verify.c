@@ -10,6 +10,7 @@
 #include "bench/worker/protocol.h"
 #include "bench/worker/reference.h"
 #include "bench/worker/spectrum.h"
+#include "bench/worker/strided.h"
 
 enum { CHUNK_BYTES = 1 << 20, SPECTRUM_POINTS = 512, PAPER_PEAKS = 3 };
 
@@ -36,16 +37,19 @@ static uint64_t digest_of(const void *bytes, uint64_t length)
 }
 
 /* Each of the log2 N passes may add a rounding error, and Bluestein's algorithm runs three transforms of
- * twice the length. Errors add up as a random walk, so a sound library stays several times under this. */
+ * twice the length. Errors add up as a random walk, so a sound library stays several times under this. The
+ * cap keeps the bound of bfloat16 well below the error of a wrong answer. */
 double verify_bound(const Problem *problem)
 {
-    static const double roundoff[] = {
-        [PRECISION_HALF] = 0x1p-11, [PRECISION_SINGLE] = 0x1p-24, [PRECISION_DOUBLE] = 0x1p-53};
-    return 4 * roundoff[problem->precision] * (1 + log2((double)shape_points(&problem->shape)));
+    static const double roundoff[] = {[PRECISION_HALF] = 0x1p-11,
+                                      [PRECISION_SINGLE] = 0x1p-24,
+                                      [PRECISION_DOUBLE] = 0x1p-53,
+                                      [PRECISION_BFLOAT16] = 0x1p-8};
+    return fmin(4 * roundoff[problem->precision] * (1 + log2((double)shape_points(&problem->shape))), 0.125);
 }
 
-static gboolean compare(const Problem *problem, const void *input, const void *output, Deviation *deviation,
-                        GError **error)
+static gboolean compare_contiguous(const Problem *problem, const void *input, const void *output,
+                                   Deviation *deviation, GError **error)
 {
     if (problem->precision != PRECISION_DOUBLE)
         return reference_compare_double(problem, input, output, deviation, error);
@@ -53,6 +57,30 @@ static gboolean compare(const Problem *problem, const void *input, const void *o
         return error_set(error, ERROR_UNSUPPORTED,
                          "this platform has no type wider than double to check it with");
     return reference_compare_long(problem, input, output, deviation, error);
+}
+
+static gboolean compare(const Problem *problem, const void *input, const void *output, Deviation *deviation,
+                        GError **error)
+{
+    if (!problem_has_layout(problem))
+        return compare_contiguous(problem, input, output, deviation, error);
+    const Problem packed = problem_packed(problem);
+    g_autofree void *packed_input = strided_gather(problem, OPERAND_IN, input, error);
+    g_autofree void *packed_output =
+        packed_input ? strided_gather(problem, OPERAND_OUT, output, error) : NULL;
+    return packed_output && compare_contiguous(&packed, packed_input, packed_output, deviation, error);
+}
+
+static gboolean check_gaps(const Job *job, const Problem *problem, const void *output, GError **error)
+{
+    if (!problem_has_layout(problem))
+        return TRUE;
+    const uint64_t written = strided_count_written_gaps(problem, output);
+    facts_set_integer(job->attempt->facts, "gaps_written", (int64_t)written);
+    return written == 0 || job->may_write_gaps ||
+           error_set(error, ERROR_WRONG,
+                     "the gaps between the elements were written to, in %" PRIu64 " place%s", written,
+                     written == 1 ? "" : "s");
 }
 
 static gboolean judge(const Deviation *deviation, double bound, GError **error)
@@ -85,7 +113,8 @@ gboolean verify_output(Job *job, const Problem *problem, const void *input, cons
     if (digest != job->verified.digest && !compare(problem, input, output, &deviation, error))
         return FALSE;
     attempt->relative_error = fmax(attempt->relative_error, deviation.relative_error);
-    if (!judge(&deviation, bound, error))
+    if (!judge(&deviation, bound, error) ||
+        (digest != job->verified.digest && !check_gaps(job, problem, output, error)))
         return FALSE;
 
     job->verified = (Verified){digest, deviation.relative_error};

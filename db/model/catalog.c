@@ -69,6 +69,8 @@ const CatalogEntry catalog[] = {
     {TOPIC_ATTEMPT, "output_digest", "Output digest", ""},
     {TOPIC_ATTEMPT, "workspace_bytes", "Plan workspace", "bytes"},
     {TOPIC_ATTEMPT, "plan_text", "Plan", ""},
+    {TOPIC_ATTEMPT, "library_calls", "Library calls in one execution", ""}, /* present only for a loop */
+    {TOPIC_ATTEMPT, "gaps_written", "Numbers written in the layout's gaps", ""},
     {TOPIC_ATTEMPT, "tuned", "Plan from saved wisdom", "flag"},
     {TOPIC_ATTEMPT, "jit_loaded", "JIT linker loaded", "flag"},
     {TOPIC_ATTEMPT, "fits_cache", "Fits in cache", "flag"},

@@ -1,12 +1,25 @@
-/* A cuFFT that computes single-precision R2C and C2C with FFTW, for the runtime in cudart.c. With FAKE_IDLE
- * set, a plan does nothing from its second call on. */
+/* A cuFFT for the runtime in cudart.c. It computes with FFTW, and holds its callers to the rules of cuFFT's
+ * manual: the advanced layout, the alignment of pointers and the limits of 16-bit numbers. Like a GPU, it
+ * makes no promise of order: in place, each batch item is written before the next is read. It has no double
+ * precision. With FAKE_IDLE set, a plan does nothing from its second call on. */
 #include <cufftXt.h>
 #include <fftw3.h>
 #include <stdlib.h>
 
-static struct {
-    int used, calls, real, rank, lengths[3], batch;
-} plans[16];
+#include "bench/worker/number.h"
+
+typedef struct {
+    int real, basic;
+    long long embed[3], stride, distance;
+} Side;
+
+typedef struct {
+    int used, calls, rank, lengths[3], batch;
+    Precision precision;
+    Side in, out;
+} FakePlan;
+
+static FakePlan plans[16];
 
 cufftResult cufftGetProperty(libraryPropertyType type, int *value)
 {
@@ -18,8 +31,7 @@ cufftResult cufftCreate(cufftHandle *handle)
 {
     for (*handle = 0; plans[*handle].used;)
         ++*handle;
-    plans[*handle].used = 1;
-    plans[*handle].calls = 0;
+    plans[*handle] = (FakePlan){.used = 1};
     return CUFFT_SUCCESS;
 }
 
@@ -34,19 +46,56 @@ cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream)
     return CUFFT_SUCCESS;
 }
 
-cufftResult cufftXtMakePlanMany(cufftHandle plan, int rank, long long *n, long long *inembed,
+static int is_real(cudaDataType type)
+{
+    return type == CUDA_R_32F || type == CUDA_R_16F || type == CUDA_R_16BF;
+}
+
+static long long length_of(const FakePlan *plan, const Side *side, int axis)
+{
+    const int halved = axis == plan->rank - 1 && !side->real && plan->in.real != plan->out.real;
+    return halved ? plan->lengths[axis] / 2 + 1 : plan->lengths[axis];
+}
+
+/* With no embedding, the stride and the distance are ignored. */
+static cufftResult read_side(const FakePlan *plan, Side *side, const long long *embed)
+{
+    side->basic = !embed;
+    for (int axis = 0; embed && axis < plan->rank; axis++)
+        if ((side->embed[axis] = embed[axis]) < length_of(plan, side, axis))
+            return CUFFT_INVALID_VALUE;
+    if (embed && (side->stride < 1 || side->distance < 1))
+        return CUFFT_INVALID_VALUE;
+    const int strided_real = embed && side->real && side->stride > 1;
+    return strided_real && plan->precision != PRECISION_SINGLE ? CUFFT_NOT_SUPPORTED : CUFFT_SUCCESS;
+}
+
+cufftResult cufftXtMakePlanMany(cufftHandle handle, int rank, long long *n, long long *inembed,
                                 long long istride, long long idist, cudaDataType inputtype,
                                 long long *onembed, long long ostride, long long odist,
                                 cudaDataType outputtype, long long batch, size_t *workSize,
                                 cudaDataType executiontype)
 {
-    plans[plan].real = inputtype == CUDA_R_32F;
-    plans[plan].rank = rank;
-    plans[plan].batch = (int)batch;
-    for (int axis = 0; axis < rank; axis++)
-        plans[plan].lengths[axis] = (int)n[axis];
+    FakePlan *plan = &plans[handle];
+    if (executiontype == CUDA_C_64F)
+        return CUFFT_NOT_SUPPORTED;
+    if (rank < 1 || rank > 3 || batch < 1 || !inembed != !onembed)
+        return CUFFT_INVALID_VALUE;
+    plan->precision = executiontype == CUDA_C_32F   ? PRECISION_SINGLE
+                      : executiontype == CUDA_C_16F ? PRECISION_HALF
+                                                    : PRECISION_BFLOAT16;
+    plan->rank = rank;
+    plan->batch = (int)batch;
+    for (int axis = 0; axis < rank; axis++) {
+        plan->lengths[axis] = (int)n[axis];
+        if (plan->precision != PRECISION_SINGLE && (n[axis] & (n[axis] - 1)))
+            return CUFFT_NOT_SUPPORTED;
+    }
+    plan->in = (Side){.real = is_real(inputtype), .stride = istride, .distance = idist};
+    plan->out = (Side){.real = is_real(outputtype), .stride = ostride, .distance = odist};
     *workSize = 4096;
-    return outputtype == CUDA_C_32F ? CUFFT_SUCCESS : CUFFT_NOT_SUPPORTED;
+    const cufftResult result = read_side(plan, &plan->in, inembed);
+    return result ? result : read_side(plan, &plan->out, onembed);
 }
 
 cufftResult cufftPlan1d(cufftHandle *plan, int nx, cufftType type, int batch)
@@ -56,23 +105,73 @@ cufftResult cufftPlan1d(cufftHandle *plan, int nx, cufftType type, int batch)
                                batch, &(size_t){0}, CUDA_C_32F);
 }
 
-cufftResult cufftXtExec(cufftHandle plan, void *input, void *output, int direction)
+/* The basic layout pads real rows in place. */
+static Side spell(const FakePlan *plan, Side side, int in_place)
 {
-    if (plans[plan].calls++ > 0 && getenv("FAKE_IDLE"))
+    if (!side.basic)
+        return side;
+    side.stride = side.distance = 1;
+    for (int axis = 0; axis < plan->rank; axis++) {
+        const int padded = axis == plan->rank - 1 && side.real && in_place;
+        side.embed[axis] = padded ? 2 * (plan->lengths[axis] / 2 + 1) : length_of(plan, &side, axis);
+        side.distance *= side.embed[axis];
+    }
+    return side;
+}
+
+typedef enum { LOAD, STORE, SPOIL } Move;
+
+/* Element (x, y, z) of item b is at b * distance + ((x * embed[1] + y) * embed[2] + z) * stride. */
+static void move_item(const FakePlan *plan, const Side *side, void *buffer, int item, float *packed,
+                      Move move)
+{
+    const int parts = side->real ? 1 : 2;
+    long long count = parts;
+    for (int axis = 0; axis < plan->rank; axis++)
+        count *= length_of(plan, side, axis);
+    for (long long i = 0; i < count; i++) {
+        long long at = item * side->distance, step = side->stride, rest = i / parts;
+        for (int axis = plan->rank - 1; axis >= 0; axis--) {
+            at += rest % length_of(plan, side, axis) * step;
+            rest /= length_of(plan, side, axis);
+            step *= side->embed[axis];
+        }
+        const uint64_t number = (uint64_t)(at * parts + i % parts);
+        if (move == LOAD)
+            packed[i] = (float)number_load(buffer, plan->precision, number);
+        else
+            number_store(buffer, plan->precision, number, move == STORE ? packed[i] : 0);
+    }
+}
+
+cufftResult cufftXtExec(cufftHandle handle, void *input, void *output, int direction)
+{
+    FakePlan *plan = &plans[handle];
+    const uintptr_t complex_bytes = plan->precision == PRECISION_SINGLE ? 8 : 4;
+    if ((uintptr_t)input % complex_bytes || (uintptr_t)output % complex_bytes)
+        return CUFFT_INVALID_VALUE;
+    if (plan->calls++ > 0 && getenv("FAKE_IDLE"))
         return CUFFT_SUCCESS;
-    const int rank = plans[plan].rank, *n = plans[plan].lengths, last = n[rank - 1];
-    int rows = 1;
-    for (int axis = 0; axis < rank - 1; axis++)
-        rows *= n[axis];
-    const int whole = rows * last, half = rows * (last / 2 + 1);
-    fftwf_plan made = plans[plan].real
-                          ? fftwf_plan_many_dft_r2c(rank, n, plans[plan].batch, input, NULL, 1,
-                                                    input == output ? 2 * half : whole, output, NULL, 1, half,
-                                                    FFTW_ESTIMATE)
-                          : fftwf_plan_many_dft(rank, n, plans[plan].batch, input, NULL, 1, whole, output,
-                                                NULL, 1, whole, direction, FFTW_ESTIMATE);
-    fftwf_execute(made);
+
+    const Side in = spell(plan, plan->in, input == output), out = spell(plan, plan->out, input == output);
+    size_t points = 1;
+    for (int axis = 0; axis < plan->rank; axis++)
+        points *= (size_t)plan->lengths[axis];
+    void *from = fftwf_alloc_complex(points), *to = fftwf_alloc_complex(points);
+    fftwf_plan made = in.real ? fftwf_plan_dft_r2c(plan->rank, plan->lengths, from, to, FFTW_ESTIMATE)
+                      : out.real
+                          ? fftwf_plan_dft_c2r(plan->rank, plan->lengths, from, to, FFTW_ESTIMATE)
+                          : fftwf_plan_dft(plan->rank, plan->lengths, from, to, direction, FFTW_ESTIMATE);
+    for (int item = 0; item < plan->batch; item++) {
+        move_item(plan, &in, input, item, from, LOAD);
+        fftwf_execute(made);
+        if (out.real) /* C2R overwrites its input, even out of place */
+            move_item(plan, &in, input, item, NULL, SPOIL);
+        move_item(plan, &out, output, item, to, STORE);
+    }
     fftwf_destroy_plan(made);
+    fftwf_free(from);
+    fftwf_free(to);
     return CUFFT_SUCCESS;
 }
 

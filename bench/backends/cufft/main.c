@@ -14,6 +14,7 @@ static const Backend backend = {
     .name = "cufft",
     .runtime = &cuda_runtime,
     .first_plan_differs = TRUE,
+    .borrows_padding = TRUE,
     .can_be_captured = TRUE,
     .load = library_load,
     .describe = library_describe,

@@ -3,11 +3,17 @@
 
 #include "base/error.h"
 #include "bench/backends/cufft/cufft.h"
+#include "bench/backends/cufft/geometry.h"
+#include "bench/runtimes/cuda/gate.h"
+
+/* A longer loop could fill the queue behind a span's gate, so it runs as it is issued. */
+enum { MOST_GATED_CALLS = 128 };
 
 struct Plan {
     cufftHandle handle;
     cudaStream_t stream;
     int direction;
+    Geometry geometry;
     size_t workspace_bytes;
 };
 
@@ -17,31 +23,27 @@ static cudaDataType data_type(Precision precision, gboolean real)
         [PRECISION_HALF] = {CUDA_C_16F, CUDA_R_16F},
         [PRECISION_SINGLE] = {CUDA_C_32F, CUDA_R_32F},
         [PRECISION_DOUBLE] = {CUDA_C_64F, CUDA_R_64F},
+        [PRECISION_BFLOAT16] = {CUDA_C_16BF, CUDA_R_16BF},
     };
     return types[precision][real ? 1 : 0];
 }
 
-/* Unless it is told otherwise, cuFFT lays data out as FFTW does, and pads real rows if called in place. In
- * half precision it forgets that padding between the items of a long batch, so there the layout is spelled
+/* Unless it is told otherwise, cuFFT lays data out as FFTW does, and pads real rows if called in place. With
+ * 16-bit numbers it forgets that padding between the items of a long batch, so there the layout is spelled
  * out. */
 static gboolean make_plan(Plan *plan, const Problem *problem, GError **error)
 {
-    const int last = problem->shape.rank - 1;
-    const RowLayout layouts[] = {problem_input_rows(problem), problem_output_rows(problem)};
-    long long lengths[SHAPE_MAX_RANK], embeds[2][SHAPE_MAX_RANK], distances[2];
-    for (int axis = 0; axis <= last; axis++)
-        lengths[axis] = embeds[0][axis] = embeds[1][axis] = (long long)problem->shape.n[axis];
-    for (int side = 0; side < 2; side++) {
-        embeds[side][last] = (long long)(layouts[side].pitch / (layouts[side].real ? 1 : 2));
-        distances[side] = (long long)layouts[side].rows * embeds[side][last];
-    }
-    const gboolean spelled = problem->precision == PRECISION_HALF && problem->placement == PLACEMENT_IN &&
-                             problem_is_real(problem);
-    return CUFFT_CALL(error, cufftXtMakePlanMany, plan->handle, problem->shape.rank, lengths,
-                      spelled ? embeds[0] : NULL, 1, distances[0],
-                      data_type(problem->precision, layouts[0].real), spelled ? embeds[1] : NULL, 1,
-                      distances[1], data_type(problem->precision, layouts[1].real), (long long)problem->batch,
-                      &plan->workspace_bytes, data_type(problem->precision, FALSE));
+    const KindTraits *traits = &kind_traits[problem->kind];
+    const gboolean spelled =
+        problem_has_layout(problem) || (precision_bytes(problem->precision) == 2 &&
+                                        problem->placement == PLACEMENT_IN && problem_is_real(problem));
+    Geometry *at = &plan->geometry;
+    return CUFFT_CALL(error, cufftXtMakePlanMany, plan->handle, at->rank, at->lengths,
+                      spelled ? at->embeds[OPERAND_IN] : NULL, at->strides[OPERAND_IN],
+                      at->distances[OPERAND_IN], data_type(problem->precision, traits->real_input),
+                      spelled ? at->embeds[OPERAND_OUT] : NULL, at->strides[OPERAND_OUT],
+                      at->distances[OPERAND_OUT], data_type(problem->precision, traits->real_output),
+                      at->batch, &plan->workspace_bytes, data_type(problem->precision, FALSE));
 }
 
 gboolean plan_set_stream(Plan *plan, cudaStream_t stream, GError **error)
@@ -54,13 +56,10 @@ gboolean plan_set_stream(Plan *plan, cudaStream_t stream, GError **error)
 
 Plan *plan_new(const Problem *problem, cudaStream_t stream, GError **error)
 {
-    const uint64_t points = shape_points(&problem->shape);
-    if (problem->precision == PRECISION_HALF && (points & (points - 1)) != 0) {
-        error_set(error, ERROR_UNSUPPORTED, "cuFFT has half precision only for powers of two");
-        return NULL;
-    }
     g_autofree Plan *plan = g_new0(Plan, 1);
-    plan->direction = problem->kind == KIND_C2C || problem->kind == KIND_R2C ? CUFFT_FORWARD : CUFFT_INVERSE;
+    plan->direction = kind_traits[problem->kind].inverse ? CUFFT_INVERSE : CUFFT_FORWARD;
+    if (!geometry_of(problem, &plan->geometry, error))
+        return NULL;
     if (!CUFFT_CALL(error, cufftCreate, &plan->handle))
         return NULL;
     if (make_plan(plan, problem, error) && plan_set_stream(plan, stream, error))
@@ -69,10 +68,28 @@ Plan *plan_new(const Problem *problem, cudaStream_t stream, GError **error)
     return NULL;
 }
 
+static gboolean execute_loop(const Plan *plan, Operands operands, GError **error)
+{
+    const Geometry *geometry = &plan->geometry;
+    if (geometry->calls > MOST_GATED_CALLS)
+        gate_open();
+    for (uint64_t call = 0; call < geometry->calls; call++) {
+        char *in = operands.in, *out = operands.out;
+        uint64_t rest = call;
+        for (int i = geometry->loop_count - 1; i >= 0; rest /= geometry->loops[i--].n) {
+            in += rest % geometry->loops[i].n * geometry->loops[i].in;
+            out += rest % geometry->loops[i].n * geometry->loops[i].out;
+        }
+        if (!CUFFT_CALL(error, cufftXtExec, plan->handle, in, out, plan->direction))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 gboolean plan_execute(Plan *plan, const Operands *operands, guint count, GError **error)
 {
     for (guint i = 0; i < count; i++)
-        if (!CUFFT_CALL(error, cufftXtExec, plan->handle, operands[i].in, operands[i].out, plan->direction))
+        if (!execute_loop(plan, operands[i], error))
             return FALSE;
     return TRUE;
 }
@@ -85,6 +102,8 @@ static int is_jit_linker(struct dl_phdr_info *object, G_GNUC_UNUSED size_t size,
 void plan_describe(const Plan *plan, Facts *facts)
 {
     facts_set_integer(facts, "workspace_bytes", (int64_t)plan->workspace_bytes);
+    if (plan->geometry.calls > 1)
+        facts_set_integer(facts, "library_calls", (int64_t)plan->geometry.calls);
     facts_set_integer(facts, "jit_loaded", dl_iterate_phdr(is_jit_linker, NULL));
 }
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "bench/backends/fftw/fftw.h"
 #include "bench/runtimes/host/runtime.h"
+#include "bench/worker/r2r.h"
 
 unsigned plan_flags(Planner planner)
 {
@@ -14,33 +15,32 @@ unsigned plan_flags(Planner planner)
     return flags[planner];
 }
 
-/* FFTW's strides count elements, where a RowLayout's pitch counts numbers. */
-static ptrdiff_t row_stride(RowLayout layout)
+static void convert(const Dimension *from, int count, fftw_iodim64 *to)
 {
-    return (ptrdiff_t)(layout.real ? layout.pitch : layout.pitch / 2);
+    for (int i = 0; i < count; i++)
+        to[i] = (fftw_iodim64){(ptrdiff_t)from[i].n, (ptrdiff_t)from[i].in, (ptrdiff_t)from[i].out};
 }
 
 void *plan_with_flags(const CaseSpec *spec, Operands operands, unsigned flags)
 {
     const Problem *problem = &spec->problem;
-    const int rank = problem->shape.rank;
-    fftw_iodim64 axes[SHAPE_MAX_RANK], batch = {.n = (ptrdiff_t)problem->batch, .is = 1, .os = 1};
-    for (int axis = rank - 1; axis >= 0; axis--) {
-        axes[axis] = (fftw_iodim64){(ptrdiff_t)problem->shape.n[axis], batch.is, batch.os};
-        batch.is *= axis == rank - 1 ? row_stride(problem_input_rows(problem)) : axes[axis].n;
-        batch.os *= axis == rank - 1 ? row_stride(problem_output_rows(problem)) : axes[axis].n;
-    }
+    const KindTraits *traits = &kind_traits[problem->kind];
+    const Layout layout = problem_layout(problem);
+    fftw_iodim64 axes[SHAPE_MAX_RANK], loops[LAYOUT_MAX_LOOPS];
+    convert(layout.axes, layout.rank, axes);
+    convert(layout.loops, layout.loop_count, loops);
 
+#define ARGUMENTS layout.rank, axes, layout.loop_count, loops, operands.in, operands.out
 #define PLAN(name, ...)                                                                                      \
-    (problem->precision == PRECISION_SINGLE                                                                  \
-         ? (void *)fftwf_plan_guru64_##name(rank, axes, 1, &batch, operands.in, operands.out, __VA_ARGS__)   \
-         : (void *)fftw_plan_guru64_##name(rank, axes, 1, &batch, operands.in, operands.out, __VA_ARGS__))
+    (problem->precision == PRECISION_SINGLE ? (void *)fftwf_plan_guru64_##name(ARGUMENTS, __VA_ARGS__)       \
+                                            : (void *)fftw_plan_guru64_##name(ARGUMENTS, __VA_ARGS__))
 
     BY_PRECISION(problem->precision, plan_with_nthreads, MAX(spec->threads, 1));
-    void *handle = problem->kind == KIND_R2C ? PLAN(dft_r2c, flags)
+    void *handle = traits->type                ? PLAN(r2r, r2r_kinds(traits), flags)
+                   : problem->kind == KIND_R2C ? PLAN(dft_r2c, flags)
                    : problem->kind == KIND_C2R
                        ? PLAN(dft_c2r, flags)
-                       : PLAN(dft, problem->kind == KIND_C2C ? FFTW_FORWARD : FFTW_BACKWARD, flags);
+                       : PLAN(dft, traits->inverse ? FFTW_BACKWARD : FFTW_FORWARD, flags);
     BY_PRECISION(problem->precision, plan_with_nthreads, 1); /* the reference shares this planner */
     return handle;
 }
@@ -86,6 +86,10 @@ static gboolean execute(Plan *plan, const Operands *operands, guint count, G_GNU
         EACH(fftwf_execute_dft_c2r);
     else if (kind == KIND_C2R)
         EACH(fftw_execute_dft_c2r);
+    else if (kind_traits[kind].type && single)
+        EACH(fftwf_execute_r2r);
+    else if (kind_traits[kind].type)
+        EACH(fftw_execute_r2r);
     else if (single)
         EACH(fftwf_execute_dft);
     else

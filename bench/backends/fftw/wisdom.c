@@ -26,7 +26,11 @@ static char *wisdom_path(const CaseSpec *spec)
     g_autofree char *machine =
         g_strdup_printf("%s %s", cpu ? cpu : "cpu", library_build(spec->problem.precision));
     g_autofree char *problem = problem_to_text(&spec->problem);
-    g_autofree char *name = g_strdup_printf("%s threads %d", problem, MAX(spec->threads, 1));
+    /* A variant may be too long for a name, and would lose the signs that tell two layouts apart. */
+    g_autofree char *variant = case_spec_variant(spec);
+    g_autofree char *digest = variant ? g_compute_checksum_for_string(G_CHECKSUM_SHA1, variant, -1) : NULL;
+    g_autofree char *name = g_strdup_printf("%s threads %d%s%s", problem, MAX(spec->threads, 1),
+                                            digest ? " " : "", digest ? digest : "");
     static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".^";
     return g_build_filename(root, g_strcanon(machine, plain, '-'), g_strcanon(name, plain, '-'), NULL);
 }

@@ -5,6 +5,7 @@
 #include <vkFFT.h>
 
 #include "base/error.h"
+#include "bench/backends/vkfft/grid.h"
 #include "bench/worker/backend.h"
 
 /* VkFFT keeps the addresses of what it is given, so all of that lives here. It works in `main`, and has
@@ -30,6 +31,9 @@ static const struct {
     {VKFFT_ERROR_UNSUPPORTED_RADIX, ERROR_UNSUPPORTED, "VkFFT does not offer this radix"},
     {VKFFT_ERROR_UNSUPPORTED_FFT_LENGTH, ERROR_UNSUPPORTED, "VkFFT does not offer this length"},
     {VKFFT_ERROR_UNSUPPORTED_FFT_LENGTH_R2C, ERROR_UNSUPPORTED, "VkFFT has no real transform of this length"},
+    {VKFFT_ERROR_UNSUPPORTED_FFT_LENGTH_DCT, ERROR_UNSUPPORTED,
+     "VkFFT has no cosine transform of this length"},
+    {VKFFT_ERROR_UNSUPPORTED_FFT_OMIT, ERROR_UNSUPPORTED, "VkFFT cannot leave this axis out"},
     {VKFFT_ERROR_MALLOC_FAILED, ERROR_NO_MEMORY, "VkFFT ran out of host memory"},
     {VKFFT_ERROR_FAILED_TO_ALLOCATE, ERROR_NO_MEMORY, "VkFFT ran out of device memory"},
     {VKFFT_ERROR_INSUFFICIENT_CODE_BUFFER, ERROR_ENVIRONMENT, "VkFFT's kernel outgrew its code buffer"},
@@ -51,35 +55,30 @@ static gboolean check(VkFFTResult result, GError **error)
     return error_set(error, ERROR_ENVIRONMENT, "VkFFT failed (result %d)", (int)result);
 }
 
-/* VkFFT lists the fastest axis first. It has no transform of length 1, which on a slower axis changes
- * nothing. */
-static gboolean set_axes(const Problem *problem, VkFFTConfiguration *configuration, GError **error)
-{
-    const Shape *shape = &problem->shape;
-    if (shape_points(shape) == 1 || (problem_is_real(problem) && shape->n[shape->rank - 1] == 1))
-        return error_set(error, ERROR_UNSUPPORTED, "VkFFT has no transform of length 1");
-    for (int axis = shape->rank - 1; axis >= 0; axis--)
-        if (shape->n[axis] > 1)
-            configuration->size[configuration->FFTdim++] = shape->n[axis];
-    return TRUE;
-}
-
-/* In place, VkFFT's usual layout is FFTW's. Out of place it reads a separate "input" buffer, whose rows must
- * be declared unpadded. C2R needs room for complex data while it works, so there the two swap parts. */
-static void set_buffers(const Problem *problem, Plan *plan, VkFFTConfiguration *configuration)
+/* In place, VkFFT's usual layout is FFTW's. Out of place it reads a separate "input" buffer, with strides of
+ * its own. C2R needs room for complex data while it works, so there the two swap parts. */
+static void set_buffers(const Problem *problem, const Grid *grid, Plan *plan,
+                        VkFFTConfiguration *configuration)
 {
     plan->main_is_input = problem->kind == KIND_C2R;
     plan->main_bytes = plan->main_is_input ? problem_input_bytes(problem) : problem_output_bytes(problem);
     plan->other_bytes = plan->main_is_input ? problem_output_bytes(problem) : problem_input_bytes(problem);
     configuration->buffer = plan->launch.buffer = &plan->main;
     configuration->bufferSize = &plan->main_bytes;
+    for (int axis = 0; axis < GRID_RANK; axis++) {
+        const Dimension *next = &grid->dimensions[axis + 1];
+        configuration->size[axis] = grid->dimensions[axis].n;
+        configuration->omitDimension[axis] = grid->omitted[axis] ? 1 : 0;
+        configuration->bufferStride[axis] = plan->main_is_input ? next->in : next->out;
+        if (problem->placement == PLACEMENT_OUT)
+            configuration->inputBufferStride[axis] = plan->main_is_input ? next->out : next->in;
+    }
     if (problem->placement == PLACEMENT_IN)
         return;
     configuration->isInputFormatted = TRUE;
     configuration->inverseReturnToInputBuffer = plan->main_is_input ? 1 : 0;
     configuration->inputBuffer = plan->launch.inputBuffer = &plan->other;
     configuration->inputBufferSize = &plan->other_bytes;
-    configuration->inputBufferStride[0] = configuration->size[0];
 }
 
 static void point_at(Plan *plan, Operands operands)
@@ -96,18 +95,23 @@ static Plan *plan_new(const CaseSpec *spec, Operands operands, GError **error)
         error_set(error, ERROR_UNSUPPORTED, "VkFFT is measured in single and double precision only");
         return NULL;
     }
+    Grid grid;
+    if (!grid_of(problem, &grid, error))
+        return NULL;
     g_autofree Plan *plan = g_new0(Plan, 1);
-    plan->inverse = problem->kind == KIND_C2C_INVERSE || problem->kind == KIND_C2R;
+    plan->inverse = kind_traits[problem->kind].inverse;
     VkFFTConfiguration configuration = {
-        .numberBatches = problem->batch,
+        .FFTdim = (uint64_t)grid.rank,
+        .numberBatches = grid.dimensions[GRID_RANK].n,
         .doublePrecision = problem->precision == PRECISION_DOUBLE,
-        .performR2C = problem_is_real(problem) ? 1 : 0,
+        .performR2C = problem_is_halved(problem) ? 1 : 0,
+        .performDCT = (uint64_t)kind_traits[problem->kind].type,
         .makeForwardPlanOnly = !plan->inverse,
         .makeInversePlanOnly = plan->inverse ? 1 : 0,
     };
-    if (!set_axes(problem, &configuration, error) || !attach(problem, &configuration, &plan->launch, error))
+    if (!attach(problem, &configuration, &plan->launch, error))
         return NULL;
-    set_buffers(problem, plan, &configuration);
+    set_buffers(problem, &grid, plan, &configuration);
     point_at(plan, operands);
     return check(initializeVkFFT(&plan->application, configuration), error) ? g_steal_pointer(&plan) : NULL;
 }
@@ -129,10 +133,11 @@ static void plan_describe(const Plan *plan, Facts *facts)
     const VkFFTPlan *axes = plan->inverse ? application->localFFTPlan_inverse : application->localFFTPlan;
     g_autoptr(GString) text = g_string_new(NULL);
     for (uint64_t axis = configuration->FFTdim; axis-- > 0;)
-        g_string_append_printf(text, "%" PRIu64 " in %" PRIu64 " pass%s%s%s",
-                               (uint64_t)configuration->size[axis], (uint64_t)axes->numAxisUploads[axis],
-                               axes->numAxisUploads[axis] > 1 ? "es" : "",
-                               application->useBluesteinFFT[axis] ? " by Bluestein" : "", axis ? ", " : "");
+        if (!configuration->omitDimension[axis])
+            g_string_append_printf(text, "%s%" PRIu64 " in %" PRIu64 " pass%s%s", text->len ? ", " : "",
+                                   (uint64_t)configuration->size[axis], (uint64_t)axes->numAxisUploads[axis],
+                                   axes->numAxisUploads[axis] > 1 ? "es" : "",
+                                   application->useBluesteinFFT[axis] ? " by Bluestein" : "");
     facts_set_text(facts, "plan_text", text->str);
     facts_set_integer(facts, "workspace_bytes",
                       configuration->allocateTempBuffer ? (int64_t)configuration->tempBufferSize[0] : 0);
@@ -185,6 +190,7 @@ static int vkfft_main(const char *name, const Runtime *runtime, GPtrArray *(*des
     const Backend backend = {
         .name = name,
         .runtime = runtime,
+        .borrows_padding = TRUE,
         .load = library_load,
         .describe = describe,
         .plan = plan_new,

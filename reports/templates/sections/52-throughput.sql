@@ -8,7 +8,7 @@ SELECT * FROM power;
 CREATE TABLE throughput AS
 WITH candidate AS (
     SELECT engine_id, precision, placement, ceil(log2(points * batch) - 1e-9) AS fill, base, points, batch, max(gflops) AS gflops
-    FROM rate JOIN pure_power USING (points) WHERE kind = 'c2c' AND rank = 1 AND precision <> 'half' AND variant IS NULL
+    FROM rate JOIN pure_power USING (points) WHERE kind = 'c2c' AND rank = 1 AND precision IN ('single', 'double') AND variant IS NULL
     GROUP BY engine_id, precision, placement, fill, points),
 sweep AS (
     SELECT engine_id, precision, placement, fill,

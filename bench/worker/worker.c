@@ -54,6 +54,11 @@ static gboolean run_method(const Worker *worker, Job *job, GError **error)
 {
     const Backend *backend = worker->backend;
     const Method method = job->spec.method;
+    if (job->spec.multiprocessors && method != METHOD_STEADY)
+        return error_set(error, ERROR_UNSUPPORTED,
+                         "only the method 'steady' can be confined to some multiprocessors");
+    if (backend->runtime->confine && !backend->runtime->confine(job->spec.multiprocessors, error))
+        return FALSE;
     if (method == METHOD_PUBLISHED && backend->measure_published)
         return backend->measure_published(job, error);
     if (method == METHOD_LADDER && backend->measure_ladder)
@@ -117,6 +122,8 @@ static json_t *probe(Worker *worker, json_t *request, GError **error)
     protocol_stage("ceiling");
     const Runtime *runtime = worker->backend->runtime;
     g_autoptr(GPtrArray) readings = g_ptr_array_new_with_free_func((GDestroyNotify)reading_free);
+    if (runtime->confine && !runtime->confine(0, error))
+        return NULL;
     if (runtime->measure_ceilings && !runtime->measure_ceilings(readings, error))
         return NULL;
     return protocol_readings_reply(readings, integer_member(request, "launch"));

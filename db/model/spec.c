@@ -56,6 +56,8 @@ const CaseField case_fields[] = {
     [CASE_LAYOUT] = {"layout", AT(problem.layout), TYPE_TEXT, .optional = TRUE, .parse = parse_layout,
                      .print = print_layout, .key = "layout",
                      .help = "Any lengths and strides, in place of a size: '1024:8:1*8:1:1024'"},
+    [CASE_MULTIPROCESSORS] = {"multiprocessors", AT(multiprocessors), TYPE_COUNT, .optional = TRUE, .most = G_MAXINT,
+                              .key = "multiprocessors", .help = "Confine cuFFT to so many of a card's: 8, 16, 32"},
     [CASE_PLANNED] = {"planned", AT(counts.planned), TALLY, .key = "planned",
                       .help = "How often a program plans each case"},
     [CASE_EXECUTED] = {"executed", AT(counts.executed), TALLY, .key = "executed",

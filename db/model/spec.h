@@ -26,8 +26,9 @@ typedef struct {
     Problem problem;
     Method method;
     Signal signal;
-    Planner planner; /* PLANNER_NONE where the library has no such choice */
-    int threads;     /* 0 likewise */
+    Planner planner;     /* PLANNER_NONE where the library has no such choice */
+    int threads;         /* 0 likewise */
+    int multiprocessors; /* that the transform is confined to; 0 for the whole card */
     Counts counts;
 } CaseSpec;
 
@@ -43,6 +44,7 @@ typedef enum {
     CASE_PLANNER,
     CASE_SIGNAL,
     CASE_LAYOUT,
+    CASE_MULTIPROCESSORS,
     CASE_PLANNED,
     CASE_EXECUTED,
     CASE_PROCESSES,

@@ -56,3 +56,9 @@ fact() {
     FAKE_NO_GPU=1 run -3 measure --size 64
     [[ $output == *"driver is installed, but finds no GPU"* ]]
 }
+
+@test "a case that cannot be confined is unsupported with the reason, and never timed on the whole device" {
+    run -0 fftlab run --backend cufft --device 0 --size 64 --multiprocessors 8 --launches 1 --no-ceilings
+    [[ $(sql "SELECT status || ' ' || message FROM cases WHERE multiprocessors = 8") == 'unsupported '*'green contexts'* ]]
+    [ "$(sql "SELECT count(*) FROM results")" = 0 ]
+}

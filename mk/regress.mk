@@ -1,5 +1,5 @@
 # make baseline [SUITE=regression] [DB=fftlab.db] [LABEL=text] [RUNS=5]
-# make check [SUITE=as the baseline] [DB=fftlab.db] [LABEL=text] [RUNS=5] [PDF=report.pdf] [THRESHOLD=2]
+# make check [SUITE=as the baseline] [DB=fftlab.db] [LABEL=text] [RUNS=3] [PDF=report.pdf] [THRESHOLD=2]
 # make bench-compare [SAMPLES='FILE...'] [COUNT=2000]
 # make bench-false-alarms [COUNT=40]
 

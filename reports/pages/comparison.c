@@ -48,9 +48,8 @@ static guint count_launches(const Sitting *sitting)
 {
     guint most = 0;
     for (guint i = 0; i < sitting->observations->len; i++) {
-        const GArray *figures = ((const Observation *)sitting->observations->pdata[i])->figures;
-        for (guint j = 0; j < figures->len; j++)
-            most = MAX(most, (guint)g_array_index(figures, Figure, j).launches.count);
+        const Observation *observation = sitting->observations->pdata[i];
+        most = MAX(most, observation->phases ? observation->launches - observation->disturbed : 0);
     }
     return most;
 }

@@ -78,11 +78,8 @@ static gboolean plan_changed(const GPtrArray *base, const GPtrArray *new)
 static PhaseSet phases_of(const GPtrArray *observations)
 {
     PhaseSet phases = 0;
-    for (guint i = 0; i < observations->len; i++) {
-        const GArray *figures = ((const Observation *)observations->pdata[i])->figures;
-        for (guint j = 0; j < figures->len; j++)
-            phases |= PHASE_BIT(g_array_index(figures, Figure, j).phase);
-    }
+    for (guint i = 0; i < observations->len; i++)
+        phases |= ((const Observation *)observations->pdata[i])->phases;
     return phases;
 }
 

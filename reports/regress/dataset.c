@@ -21,8 +21,7 @@ static void observation_free(void *data)
     g_free(observation->message);
     g_free(observation->disturbance);
     g_clear_pointer(&observation->kernels, facts_free);
-    g_array_unref(observation->figures);
-    g_free(observation->logs);
+    g_free(observation->figures);
     g_free(observation);
 }
 
@@ -138,10 +137,9 @@ GPtrArray *dataset_load(Dataset *dataset, Archive *archive, const GPtrArray *pic
 
 const Figure *observation_figure(const Observation *observation, Phase phase)
 {
-    for (guint i = 0; i < observation->figures->len; i++)
-        if (g_array_index(observation->figures, Figure, i).phase == phase)
-            return &g_array_index(observation->figures, Figure, i);
-    return NULL;
+    const PhaseSet earlier = observation->phases & (PHASE_BIT(phase) - 1);
+    return observation->phases & PHASE_BIT(phase) ? &observation->figures[__builtin_popcountll(earlier)]
+                                                  : NULL;
 }
 
 double observation_level(const Observation *observation, Phase phase)

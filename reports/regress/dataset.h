@@ -66,8 +66,8 @@ typedef struct {
     char *disturbance; /* the first that was recorded, or NULL */
     double control;    /* the logarithm of the control workload's median time, or NAN */
 
-    GArray *figures; /* of Figure, for the phases that have a positive value */
-    double *logs;    /* what they point into */
+    PhaseSet phases; /* those that have a positive value */
+    Figure *figures; /* one for each of them, in order; their logs follow in the same block */
 } Observation;
 
 typedef struct Dataset Dataset;

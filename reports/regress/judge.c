@@ -9,33 +9,31 @@
 #define SUSPECT_LEVEL 0.05
 
 /* The rows are those of one phase in one pair. */
-static void estimate_together(const GPtrArray *rows, const RuleOptions *options)
+static void estimate_together(const GPtrArray *rows)
 {
     g_autoptr(GPtrArray) estimates = g_ptr_array_sized_new(rows->len);
-    for (guint i = 0; i < rows->len; i++) {
-        Row *row = rows->pdata[i];
-        change_measure(&row->change, row->base, row->new, options);
-        g_ptr_array_add(estimates, &row->change.estimate);
-    }
+    for (guint i = 0; i < rows->len; i++)
+        g_ptr_array_add(estimates, &((Row *)rows->pdata[i])->change.estimate);
     estimates_moderate(estimates);
     machine_allow(rows);
 }
 
-static void estimate_rows(const GPtrArray *rows, const RuleOptions *options)
+static void estimate_pair(const Comparison *comparison, const Pair *pair)
 {
-    g_autoptr(GPtrArray) alike = g_ptr_array_new();
-    for (guint start = 0, end = 0; start < rows->len; start = end) {
-        const Pair *pair = ((const Row *)rows->pdata[start])->pair;
-        while (end < rows->len && ((const Row *)rows->pdata[end])->pair == pair)
-            end++;
-        for (Phase phase = 0; phase <= PHASE_READING; phase++) {
-            g_ptr_array_set_size(alike, 0);
-            for (guint i = start; i < end; i++)
-                if (((const Row *)rows->pdata[i])->change.phase == phase)
-                    g_ptr_array_add(alike, rows->pdata[i]);
-            if (alike->len)
-                estimate_together(alike, options);
-        }
+    GPtrArray *by_phase[PHASE_READING + 1] = {0};
+    for (guint i = 0; i < comparison->rows->len; i++) {
+        Row *row = comparison->rows->pdata[i];
+        if (row->pair != pair)
+            continue;
+        change_measure(&row->change, row->base, row->new, &comparison->options);
+        GPtrArray **alike = &by_phase[row->change.phase];
+        *alike = *alike ? *alike : g_ptr_array_new();
+        g_ptr_array_add(*alike, row);
+    }
+    for (Phase phase = 0; phase <= PHASE_READING; phase++) {
+        g_autoptr(GPtrArray) alike = by_phase[phase];
+        if (alike)
+            estimate_together(alike);
     }
 }
 
@@ -71,7 +69,7 @@ double row_reach_with(const Row *row, const Comparison *comparison, int replicat
 /* Whether it would have been called on its own, had the machine been granted nothing. */
 static gboolean is_excused(const Row *row, const Comparison *comparison)
 {
-    if (row->change.excused == 0 || change_is_called(&row->change))
+    if (row->change.excused == 0 || row->change.verdict != VERDICT_INCONCLUSIVE)
         return FALSE;
     Change bare = row->change;
     bare.excused = 0;
@@ -117,7 +115,8 @@ static void judge_tier(Comparison *comparison, Tier tier)
 
 void comparison_judge(Comparison *comparison)
 {
-    estimate_rows(comparison->rows, &comparison->options);
+    for (guint i = 0; i < comparison->pairs->len; i++)
+        estimate_pair(comparison, comparison->pairs->pdata[i]);
     for (Tier tier = 0; tier < TIER_COUNT; tier++)
         judge_tier(comparison, tier);
 }

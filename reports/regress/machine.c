@@ -1,8 +1,7 @@
 #include "reports/regress/machine.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
-
-#include "db/model/summary.h"
 
 /* The runs of one side are close in time, so they share some of the machine's state, and their mean is less
  * certain than their number suggests. This much of the variance that moves all cases together is therefore
@@ -80,11 +79,10 @@ double machine_deviation(const Change *change)
 
 static double typical_deviation(const GPtrArray *rows)
 {
-    g_autoptr(GArray) deviations = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autofree double *deviations = g_new(double, rows->len);
     for (guint i = 0; i < rows->len; i++)
-        g_array_append_vals(deviations, &(double){machine_deviation(&((const Row *)rows->pdata[i])->change)},
-                            1);
-    return summary_quantile(deviations, 0.5);
+        deviations[i] = machine_deviation(&((const Row *)rows->pdata[i])->change);
+    return gsl_stats_median(deviations, 1, rows->len);
 }
 
 /* What the rows of one stage of a check have in common, beyond what their controls show. */
@@ -99,7 +97,7 @@ static double shared_shift(const GPtrArray *rows, Stage stage)
         else if (stage == STAGE_FIRST && row->stage == STAGE_LATER && isnan(row->change.control))
             g_array_append_vals(shifts, &(double){log(row->first_ratio)}, 1);
     }
-    return shifts->len ? summary_quantile(shifts, 0.5) : 0;
+    return shifts->len ? gsl_stats_median(&g_array_index(shifts, double, 0), 1, shifts->len) : 0;
 }
 
 static double busy_share(const Side *side)

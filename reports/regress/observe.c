@@ -1,6 +1,5 @@
 #include "reports/regress/observe.h"
 
-#include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
@@ -40,6 +39,7 @@ typedef struct {
     PhaseSet phases;
     double busy_cores;
     GArray *condition_values[G_N_ELEMENTS(conditions)];
+    Phase *successors; /* the phase whose row last followed each; launches mostly have the same ones */
     /* Of the observation in hand. */
     GArray *launches;
     GArray *values[PHASE_READING + 1];
@@ -61,7 +61,6 @@ static Observation *add_observation(Sitting *sitting, const Subject *subject, St
         .relative_error = NAN,
         .workspace_bytes = NAN,
         .control = NAN,
-        .figures = g_array_new(FALSE, FALSE, sizeof(Figure)),
     };
     g_ptr_array_add(sitting->observations, observation);
     return observation;
@@ -83,27 +82,30 @@ static void add_value(const Loader *loader, Phase phase, double value)
 /* Turns the values that were added into the observation's figures. */
 static void take_values(const Loader *loader, Observation *observation)
 {
-    guint total = 0, count = 0;
-    for (Phase phase = 0; phase <= PHASE_READING; phase++)
+    gsize total = 0, count = 0;
+    for (Phase phase = 0; phase <= PHASE_READING; phase++) {
         total += loader->values[phase]->len;
-    double *logs = observation->logs = g_new(double, total);
-
-    Figure figures[PHASE_READING + 1];
+        count += loader->values[phase]->len > 0;
+    }
+    if (!count)
+        return;
+    Figure *figure = observation->figures = g_malloc(count * sizeof(Figure) + total * sizeof(double));
+    double *logs = (double *)(figure + count);
     for (Phase phase = 0; phase <= PHASE_READING; phase++) {
         const guint launches = loader->values[phase]->len;
         if (!launches)
             continue;
         double *values = &g_array_index(loader->values[phase], double, 0);
-        gsl_sort(values, 1, launches);
-        Figure *figure = &figures[count++];
+        stats_sort(values, launches);
+        observation->phases |= PHASE_BIT(phase);
         *figure = (Figure){phase, {0}, logs, log(gsl_stats_median_from_sorted_data(values, 1, launches))};
         for (guint i = 0; i < launches; i++) {
             *logs = log(values[i]);
             moments_add(&figure->launches, *logs++);
         }
         g_array_set_size(loader->values[phase], 0);
+        figure++;
     }
-    g_array_append_vals(observation->figures, figures, count);
 }
 
 static void load_launches(const Loader *loader, int64_t case_id, Observation *observation)
@@ -188,12 +190,16 @@ static void take_launch_fact(const Loader *loader, sqlite3_stmt *rows, const cha
     }
 }
 
+/* Of the later launches it skips the facts whose names sort outside those of take_launch_fact(). */
 static void load_facts(const Loader *loader, int64_t case_id, Observation *observation)
 {
-    sqlite3_stmt *rows = sql_query(
-        loader->archive,
-        "SELECT launch, name, value FROM attempt_fact WHERE case_id = ? AND value NOT NULL ORDER BY launch",
-        "l", case_id);
+    const int first = loader->launches->len ? g_array_index(loader->launches, Launch, 0).number : 0;
+    sqlite3_stmt *rows =
+        sql_query(loader->archive,
+                  "SELECT launch, name, value FROM attempt_fact WHERE case_id = ? AND (+name BETWEEN "
+                  "'control' AND 'e' OR "
+                  "+name = 'gated' OR +name = 'throttle' OR +launch = ?) AND value NOT NULL ORDER BY launch",
+                  "li", case_id, first);
     guint cursor = 0;
     for (Launch *launch; (launch = step_launch(loader, rows, &cursor));) {
         const char *name = sql_text(rows, COLUMN_NAME);
@@ -237,8 +243,14 @@ static void load_timings(const Loader *loader, int64_t case_id, Observation *obs
     sqlite3_stmt *rows =
         sql_query(archive, "SELECT launch, phase, median_ms FROM timing WHERE case_id = ? ORDER BY launch",
                   "l", case_id);
-    for (guint cursor = 0; step_launch(loader, rows, &cursor);)
-        add_value(loader, sql_choice(archive, rows, 1, phase_names), sqlite3_column_double(rows, 2));
+    Phase phase = 0;
+    for (guint cursor = 0; step_launch(loader, rows, &cursor);) {
+        Phase *next = &loader->successors[phase];
+        if (g_strcmp0(sql_text(rows, 1), phase_names[*next]) != 0)
+            *next = sql_choice(archive, rows, 1, phase_names);
+        phase = *next;
+        add_value(loader, phase, sqlite3_column_double(rows, 2));
+    }
     take_values(loader, observation);
 }
 
@@ -297,7 +309,13 @@ void sitting_observe(Sitting *sitting, Archive *archive, GHashTable *subjects, P
 {
     g_autoptr(GArray) launches = g_array_new(FALSE, FALSE, sizeof(Launch));
     const double cores = fmax(facts_number(sitting->run->facts, "cpu_usable_cores"), 2);
-    Loader loader = {sitting, archive, subjects, phases, BUSY_SHARE * cores, .launches = launches};
+    Loader loader = {sitting,
+                     archive,
+                     subjects,
+                     phases,
+                     BUSY_SHARE * cores,
+                     .successors = (Phase[PHASE_COUNT]){0},
+                     .launches = launches};
     for (size_t i = 0; i < G_N_ELEMENTS(conditions); i++)
         loader.condition_values[i] = g_array_new(FALSE, FALSE, sizeof(double));
     for (Phase phase = 0; phase <= PHASE_READING; phase++)

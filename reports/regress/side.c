@@ -77,11 +77,11 @@ static gboolean has_one_sound(const Replicates *own, const Replicates *other, do
 static void sift(Side *side, const Replicates *own, const Replicates *other, gboolean by_run, double least)
 {
     const double borrowed = fmin(fmax(other->scatter, own->launch_scatter), MOST_BORROWED_SCATTER);
-    double usual = own->usual, band = fmax(FAR_DEVIATIONS * borrowed, least);
+    double usual = own->usual, band = least + FAR_DEVIATIONS * borrowed;
     if (by_run && has_one_sound(own, other, band))
         usual = own->values[0];
     else
-        band = own->count < ENOUGH_RUNS ? INFINITY : fmax(FAR_DEVIATIONS * own->scatter, band);
+        band = own->count < ENOUGH_RUNS ? INFINITY : fmax(least + FAR_DEVIATIONS * own->scatter, band);
     const gboolean many_fast = own->values[own->count / 4] < usual - band;
     const double best = own->sign * (many_fast ? -INFINITY : usual - band);
     const double worst = own->sign * (usual + band);

@@ -40,9 +40,26 @@ double moments_variance(const Moments *moments)
     return fmax(moments->squares / (moments->count - 1), LEAST_SPREAD);
 }
 
+/* A large comparison sorts a handful of values a million times, where a heap costs several times as much. */
+void stats_sort(double *values, size_t count)
+{
+    enum { HANDFUL = 16 };
+    if (count > HANDFUL) {
+        gsl_sort(values, 1, count);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        const double value = values[i];
+        size_t at = i;
+        for (; at > 0 && values[at - 1] > value; at--)
+            values[at] = values[at - 1];
+        values[at] = value;
+    }
+}
+
 double stats_lower_median(double *values, size_t count)
 {
-    gsl_sort(values, 1, count);
+    stats_sort(values, count);
     return values[(count - 1) / 2];
 }
 
@@ -167,9 +184,13 @@ double stats_holm_cutoff(GArray *p_values, double level)
 {
     double *sorted = (double *)(void *)p_values->data;
     const guint count = p_values->len;
-    gsl_sort(sorted, 1, count);
+    guint small = 0;
+    for (guint i = 0; i < count; i++)
+        if (sorted[i] <= level)
+            sorted[small++] = sorted[i];
+    stats_sort(sorted, small);
     double cutoff = -1;
-    for (guint i = 0; i < count && sorted[i] <= level / (count - i); i++)
+    for (guint i = 0; i < small && sorted[i] <= level / (count - i); i++)
         cutoff = sorted[i];
     return cutoff;
 }

@@ -16,6 +16,8 @@ double moments_variance(const Moments *moments); /* of two values or more */
 /* A value is far from the others beyond this many of their standard deviations. */
 #define FAR_DEVIATIONS 5.0
 
+void stats_sort(double *values, size_t count);
+
 /* Sorts the values, and gives the middle one, or the lower of two. It stays put while up to half run high. */
 double stats_lower_median(double *values, size_t count);
 
@@ -61,5 +63,5 @@ double estimate_reach_at(const Estimate *estimate, double t, double margin, doub
 void estimates_moderate(GPtrArray *estimates);
 
 /* Holm's step-down procedure: the p-values up to the result are significant at the family's `level`. Negative
- * if none is. Sorts the GArray of double. */
+ * if none is. Overwrites the GArray of double. */
 double stats_holm_cutoff(GArray *p_values, double level);

@@ -31,7 +31,8 @@ static void add_facts(Run *run)
 static void write_archive(char **words)
 {
     g_auto(Simulation) simulation = simulation_start(words[0], 1);
-    const PhaseSet phases = strcmp(words[1], "all") == 0 ? PHASE_BIT(PHASE_FREE + 1) - 1 : 0;
+    const PhaseSet phases =
+        strcmp(words[1], "all") == 0 ? (PHASE_BIT(PHASE_FREE + 1) - 1) & ~PHASE_BIT(PHASE_EXECUTE_GRAPH) : 0;
     Sketch sketch = {"base", 2000, atoi(words[3]), .noise = 0.01, .phases = phases, .adjust = add_facts};
     simulation_add(&simulation, atoi(words[2]), sketch);
     sketch.label = "new";

@@ -23,7 +23,7 @@ enum { LONG_RECORDING = 60 };
 #define START_COST 2.5
 
 static const Phase phases[] = {PHASE_EXECUTE, PHASE_EXECUTE_COLD, PHASE_PLAN, PHASE_DESTROY};
-enum { PHASE_TOTAL = G_N_ELEMENTS(phases) };
+enum { REPLAYED_PHASES = G_N_ELEMENTS(phases) };
 
 struct Recording {
     char *key;
@@ -42,7 +42,7 @@ static void recording_free(void *data)
 
 static guint count_launches(const Recording *recording)
 {
-    return recording->times_ms->len / recording->cases / PHASE_TOTAL;
+    return recording->times_ms->len / recording->cases / REPLAYED_PHASES;
 }
 
 static void add_target(GPtrArray *recordings, const Target *target)
@@ -65,10 +65,10 @@ static void add_target(GPtrArray *recordings, const Target *target)
     for (guint i = 0; i < target->cases->len; i++)
         launches = MIN(launches, ((const Case *)target->cases->pdata[i])->attempts->len);
     for (guint launch = 0; launch < launches; launch++) {
-        for (guint i = 0; i < target->cases->len * PHASE_TOTAL; i++) {
+        for (guint i = 0; i < target->cases->len * REPLAYED_PHASES; i++) {
             const Attempt *attempt =
-                ((const Case *)target->cases->pdata[i / PHASE_TOTAL])->attempts->pdata[launch];
-            const GArray *samples = attempt->samples_ms[phases[i % PHASE_TOTAL]];
+                ((const Case *)target->cases->pdata[i / REPLAYED_PHASES])->attempts->pdata[launch];
+            const GArray *samples = attempt->samples_ms[phases[i % REPLAYED_PHASES]];
             g_array_append_vals(recording->times_ms, &(double){samples ? summary_quantile(samples, 0.5) : 0},
                                 1);
         }
@@ -139,9 +139,9 @@ static Attempt *replay_launch(const Lab *lab, int device, guint index, int launc
 {
     const Recording *recording = lab->recordings[device];
     Attempt *attempt = attempt_new(launch);
-    for (guint i = 0; i < PHASE_TOTAL; i++) {
+    for (guint i = 0; i < REPLAYED_PHASES; i++) {
         double time_ms = slowed * g_array_index(recording->times_ms, double,
-                                                (recorded * recording->cases + index) * PHASE_TOTAL + i);
+                                                (recorded * recording->cases + index) * REPLAYED_PHASES + i);
         if (device == ON_HOST || phase_traits[phases[i]].work == WORK_PLAN)
             time_ms *= lab->host_level * (lab->fate.busy ? 1 + g_rand_double(lab->simulation.random) : 1);
         if (device == lab->fate.device && index == lab->fate.index && phases[i] == PHASE_EXECUTE)

@@ -69,6 +69,29 @@ slow_down() {
     [[ $output = *'Incomplete ('*'not checked'*'the check is incomplete'* ]]
 }
 
+@test "a machine that stays busy gives status 3, and one that calms down a verdict" {
+    baseline
+    echo 's/\[1,2,3\]/[3]/; s/"output_digest"/"disturbed":"a neighbour",&/' >edits
+    run -3 fftlab check --no-pdf
+    [[ $output = *'round 2 of'*'a neighbour'*'the check is incomplete'* && $output != *'round 3 of'* ]]
+    : >events
+    echo 6 >spared
+    run -0 fftlab check --no-pdf
+    [[ $output = *'2 are the same'* ]]
+}
+
+@test "a baseline measures its disturbed cases again, and a check uses those runs" {
+    ln -sf "$ROOT/tests/support/edited-worker" workers/cufft
+    echo '/"d128"/s/"output_digest"/"disturbed":"a neighbour",&/' >edits
+    echo 5 >spared
+    : >events
+    run -0 fftlab baseline --size 64,128 --backend cufft --launches 1 --no-ceilings
+    [[ $output = *'Stored 5 runs, and '?' more'* && $output != *'too busy'* ]]
+    [[ $(sql 'SELECT count(*) FROM cases GROUP BY shape ORDER BY 1' | paste -sd' ') = '5 '@(8|11) ]]
+    run -0 fftlab check --no-pdf
+    [[ $output = *'2 are the same'* ]]
+}
+
 @test "a check needs a baseline, and takes the newest" {
     run -2 fftlab check --no-pdf
     [[ $output = *'no baseline'* && ! -e fftlab.db ]]

@@ -5,8 +5,8 @@ FFTW_BACKEND := $(call objects,$(filter-out %/main.c,$(wildcard bench/backends/f
 
 $(call backend,fftw,bench/backends/fftw/*.c,HOST,$(FFTW_LIBS),always)
 
-$(BUILD)/tests/test_measure: $(FFTW_BACKEND) $(WORKER)
-$(BUILD)/tests/test_measure: TEST_LIBS = $(FFTW_LIBS)
+$(BUILD)/tests/test_measure $(BUILD)/tests/test_layout: $(FFTW_BACKEND) $(WORKER)
+$(BUILD)/tests/test_measure $(BUILD)/tests/test_layout: TEST_LIBS = $(FFTW_LIBS)
 $(BUILD)/tests/test_conditions: $(call objects,bench/worker/disturbance.c)
 
 $(BUILD)/tests/fftw-overhead: $(call objects,tests/bench/fftw_overhead.c) $(FFTW_BACKEND) $(WORKER) $(CORE)

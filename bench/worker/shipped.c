@@ -81,6 +81,7 @@ Abilities shipped_presume(const char *name)
     abilities.declared = FALSE;
     abilities.kinds = defaults.kinds;
     abilities.precisions = defaults.precisions;
+    abilities.fields = defaults.fields;
     return abilities;
 }
 

@@ -1,7 +1,6 @@
 #include "bench/backends/vkfft/grid.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/error.h"
 
@@ -10,7 +9,7 @@ typedef struct {
     gboolean omitted;
 } Level;
 
-enum { MOST_LEVELS = SHAPE_MAX_RANK + LAYOUT_MAX_LOOPS + 1 };
+enum { MOST_LEVELS = SHAPE_MAX_RANK + LAYOUT_MAX_LOOPS };
 
 static gboolean refuse(const char *why, GError **error)
 {
@@ -34,7 +33,6 @@ static gboolean check_lengths(const Problem *problem, GError **error)
     return sound || refuse("has no transform of length 1", error);
 }
 
-/* A step between the elements is a first dimension of one element, which is left out. */
 static int list_levels(const Layout *layout, Level *levels)
 {
     int count = 0;
@@ -44,10 +42,6 @@ static int list_levels(const Layout *layout, Level *levels)
     for (int loop = layout->loop_count - 1; loop >= 0; loop--)
         levels[count++] = (Level){layout->loops[loop], TRUE};
     qsort(levels, (size_t)count, sizeof *levels, fastest_first);
-    if (levels[0].dimension.in > 1 || levels[0].dimension.out > 1) {
-        memmove(levels + 1, levels, (size_t)count++ * sizeof *levels);
-        levels[0] = (Level){{1, 1, 1}, TRUE};
-    }
     return count;
 }
 
@@ -72,10 +66,13 @@ gboolean grid_of(const Problem *problem, Grid *grid, GError **error)
     const gboolean batched = levels[count - 1].omitted;
     *grid = (Grid){.rank = count - batched};
     if (grid->rank > GRID_RANK)
-        return refuse("takes three dimensions and a batch, and a step between elements counts as one", error);
+        return refuse("takes three dimensions and one loop of the batch", error);
+    if (levels[0].dimension.in > 1 || levels[0].dimension.out > 1)
+        return refuse("needs the same innermost dimension in both buffers, with no step between its elements",
+                      error);
     const Dimension *row = &layout.axes[layout.rank - 1];
     if (problem_is_halved(problem) && (row->in > 1 || row->out > 1))
-        return refuse("halves only the innermost axis, with no step between its elements", error);
+        return refuse("halves only the innermost axis", error);
     if (!check_in_place(problem, levels, count, error))
         return FALSE;
 

@@ -1,9 +1,17 @@
+-- The least traffic is that of contiguous data. Layouts have a section of their own.
+DELETE FROM rate WHERE layout IS NOT NULL;
+UPDATE engine SET cases = (SELECT count(*) FROM rate WHERE engine_id = engine.engine_id);
+DELETE FROM engine WHERE cases = 0;
+
 -- The user's cases are listed if they fill less than a page. Otherwise they are summed up, as reference data always is.
 CREATE TABLE listed_engine AS
 SELECT engine_id FROM engine WHERE NOT reference AND (SELECT sum(cases) FROM engine WHERE NOT reference) <= 40;
 
 -- name: any
 SELECT 1 FROM engine;
+
+-- name: strided
+SELECT 1 FROM steady WHERE layout IS NOT NULL AND latest LIMIT 1;
 
 -- name: listed
 SELECT engine_id, title FROM engine WHERE engine_id IN listed_engine ORDER BY place;

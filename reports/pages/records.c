@@ -11,24 +11,26 @@
 
 static void add_columns(Table *records, const char *names, gboolean json_only)
 {
-    g_auto(GStrv) keys = g_strsplit(names, " ", -1);
+    g_auto(GStrv) keys = g_strsplit(names ? names : "", " ", -1);
     for (char **key = keys; *key; key++)
         table_add_column(records, (Column){*key, .json_only = json_only});
 }
 
-Table *records_new(Page *page, const char *name, const char *columns, const char *details)
+Table *records_new(Page *page, const char *name, RecordColumns columns)
 {
     Table *records = page_add_table(page, NULL);
     records->name = name;
+    add_columns(records, columns.before, FALSE);
     add_columns(records,
                 "device device_uuid backend kind shape batch precision placement threads planner signal "
                 "method reading",
                 FALSE);
+    add_columns(records, columns.after, FALSE);
+    add_columns(records, columns.added, FALSE);
     for (EACH_CASE_FIELD(field))
         if (case_field_is_added(field) && !field->incidental)
             add_columns(records, field->name, FALSE);
-    add_columns(records, columns, FALSE);
-    add_columns(records, details, TRUE);
+    add_columns(records, columns.details, TRUE);
     return records;
 }
 
@@ -76,8 +78,10 @@ static void set_change(Table *records, const Change *change)
     table_set(records, "least_effect", cell_quantity(change->least, NULL));
 }
 
-static void add_row(Table *records, const Row *row, const Comparison *comparison)
+static void add_row(Table *records, guint index, const void *source)
 {
+    const Comparison *comparison = source;
+    const Row *row = comparison->rows->pdata[index];
     g_autofree char *why = reason_of_kernels(row);
     records_add(records, pair_sitting(row->pair), row->change.subject);
     table_set(records, "why", cell_text(why));
@@ -185,11 +189,15 @@ Page *records_of_comparison(const Comparison *comparison)
                         json_pack("{si si si si si si}", "cases", (int)all.cases, "checked", (int)all.checked,
                                   "missing", (int)all.missing, "skipped", (int)all.skipped, "disturbed",
                                   (int)all.disturbed, "unlike", (int)all.unlike));
-    Table *results = records_new(page, "results", "why accepted " CHANGE_COLUMNS,
-                                 CHANGE_DETAILS " detectable first_ratio control machine regression");
-    for (guint i = 0; i < comparison->rows->len; i++)
-        add_row(results, comparison->rows->pdata[i], comparison);
-    Table *findings = records_new(page, "findings", "why accepted " CHANGE_COLUMNS, "message regression");
+    Table *results = records_new(
+        page, "results",
+        (RecordColumns){.after = CHANGE_COLUMNS,
+                        .added = "why accepted",
+                        .details = CHANGE_DETAILS " detectable first_ratio control machine regression"});
+    table_defer(results, comparison->rows->len, add_row, comparison);
+    Table *findings = records_new(
+        page, "findings",
+        (RecordColumns){.after = CHANGE_COLUMNS, .added = "why accepted", .details = "message regression"});
     for (guint i = 0; i < comparison->findings->len; i++)
         add_finding(findings, comparison->findings->pdata[i]);
     return page;
@@ -237,8 +245,10 @@ Page *records_of_history(const History *history)
     json_t *set_aside = json_array();
     page->members = json_pack("{sf so}", "threshold", history->options.threshold, "set_aside", set_aside);
     Table *records = records_new(
-        page, "steps", "run label started driver library_version cause fixed_in_run " CHANGE_COLUMNS,
-        CHANGE_DETAILS " differences since_run");
+        page, "steps",
+        (RecordColumns){.after =
+                            "run label started driver library_version cause fixed_in_run " CHANGE_COLUMNS,
+                        .details = CHANGE_DETAILS " differences since_run"});
     for (guint i = 0; i < history->timelines->len; i++) {
         const Timeline *timeline = history->timelines->pdata[i];
         for (guint j = 0; j < timeline->steps->len; j++)

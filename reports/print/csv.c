@@ -2,13 +2,13 @@
 #include "base/delimited.h"
 #include "reports/print/printer.h"
 
-/* `row` is -1 for the header. */
-static void put_row(FILE *stream, const Table *table, long row)
+/* `cells` are NULL for the header. */
+static void put_row(FILE *stream, const Table *table, const Cell *cells)
 {
     g_autoptr(GString) line = g_string_new(NULL);
     for (guint i = 0; i < table->columns->len; i++) {
         const Column *column = table_column(table, i);
-        const Cell cell = row < 0 ? cell_text(column->title) : *table_cell(table, (guint)row, i);
+        const Cell cell = cells ? cells[i] : cell_text(column->title);
         if (column->json_only)
             continue;
         if (cell.type == CELL_TEXT)
@@ -25,9 +25,12 @@ static void put_row(FILE *stream, const Table *table, long row)
 static gboolean print(const Page *page, const Destination *destination, GError **error G_GNUC_UNUSED)
 {
     for (guint i = 0; i < page->blocks->len; i++) {
-        const Table *table = ((const Block *)page->blocks->pdata[i])->table;
-        for (long row = i ? 0 : -1; row < (long)table_count_rows(table); row++)
-            put_row(destination->stream, table, row);
+        Table *table = ((const Block *)page->blocks->pdata[i])->table;
+        if (i == 0)
+            put_row(destination->stream, table, NULL);
+        const Cell *cells = NULL;
+        for (guint row = 0; (cells = table_record(table, row)); row++)
+            put_row(destination->stream, table, cells);
     }
     return TRUE;
 }

@@ -34,17 +34,18 @@ static void append_value(GString *line, const Cell *cell)
     }
 }
 
-static void put_records(FILE *stream, const Table *table)
+static void put_records(FILE *stream, Table *table)
 {
     g_autoptr(GString) line = g_string_new(NULL);
     fprintf(stream, " \"%s\": [", table->name);
-    for (guint row = 0; row < table_count_rows(table); row++) {
+    const Cell *cells = NULL;
+    for (guint row = 0; (cells = table_record(table, row)); row++) {
         g_string_truncate(line, 0);
         for (guint i = 0; i < table->columns->len; i++) {
-            if (table_cell(table, row, i)->type == CELL_BLANK)
+            if (cells[i].type == CELL_BLANK)
                 continue;
             append_text(g_string_append(line, line->len ? ", " : ""), table_column(table, i)->title);
-            append_value(g_string_append(line, ": "), table_cell(table, row, i));
+            append_value(g_string_append(line, ": "), &cells[i]);
         }
         fprintf(stream, "%s\n  {%s}", row ? "," : "", line->str);
     }

@@ -19,6 +19,7 @@ Table *table_new(const Column *columns)
         .dividers = g_array_new(FALSE, FALSE, sizeof(Divider)),
         .caption = prose_new(),
         .texts = g_string_chunk_new(1024),
+        .titles = g_string_chunk_new(256),
     };
     g_array_set_clear_func(table->cells, clear_cell);
     g_array_set_clear_func(table->dividers, clear_divider);
@@ -36,25 +37,26 @@ void table_free(Table *table)
     g_array_unref(table->dividers);
     prose_free(table->caption);
     g_string_chunk_free(table->texts);
+    g_string_chunk_free(table->titles);
     g_free(table);
 }
 
-static const char *keep(Table *table, const char *text)
+static const char *keep(GStringChunk *chunk, const char *text)
 {
-    return text ? g_string_chunk_insert(table->texts, text) : NULL;
+    return text ? g_string_chunk_insert(chunk, text) : NULL;
 }
 
 void table_add_column(Table *table, Column column)
 {
-    column.title = keep(table, column.title);
-    column.group = keep(table, column.group);
+    column.title = keep(table->titles, column.title);
+    column.group = keep(table->titles, column.group);
     g_array_append_val(table->columns, column);
 }
 
 static Cell keep_cell(Table *table, Cell cell)
 {
-    cell.text = keep(table, cell.text);
-    cell.unit = keep(table, cell.unit);
+    cell.text = keep(table->texts, cell.text);
+    cell.unit = keep(table->texts, cell.unit);
     cell.prose = cell.prose ? g_array_ref(cell.prose) : NULL;
     return cell;
 }
@@ -83,6 +85,25 @@ void table_set(Table *table, const char *title, Cell cell)
         }
     }
     g_return_if_reached();
+}
+
+void table_defer(Table *table, guint count, RecordMaker make, const void *source)
+{
+    table->deferred = count;
+    table->make = make;
+    table->source = source;
+}
+
+const Cell *table_record(Table *table, guint index)
+{
+    if (!table->make)
+        return index < table_count_rows(table) ? table_cell(table, index, 0) : NULL;
+    if (index >= table->deferred)
+        return NULL;
+    g_array_set_size(table->cells, 0);
+    g_string_chunk_clear(table->texts);
+    table->make(table, index, table->source);
+    return table_cell(table, 0, 0);
 }
 
 void table_add_text(Table *table, const char *format, ...)

@@ -25,15 +25,25 @@ typedef struct {
     Prose *heading; /* of the rows from here on; empty for a plain rule */
 } Divider;
 
-typedef struct {
+typedef struct Table Table;
+
+/* Adds the record of that index to an empty table. */
+typedef void (*RecordMaker)(Table *records, guint index, const void *source);
+
+struct Table {
     GArray *columns;  /* Columns */
     GArray *cells;    /* Cells, row after row */
     GArray *dividers; /* Dividers, in the order of their rows */
     Prose *caption;   /* may stay empty. A terminal shows none */
     const char *name; /* of a table of records: its key in JSON */
     GStringChunk *texts;
+    GStringChunk *titles;
     guint last_set;
-} Table;
+    /* Of table_defer(). */
+    guint deferred;
+    RecordMaker make;
+    const void *source;
+};
 
 /* `columns` end with one that has no title, and may be NULL. All columns come before the first cell. */
 Table *table_new(const Column *columns);
@@ -48,6 +58,13 @@ void table_add_text(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* For records: a row of blank cells, and the cell of the last row in the column of that title. */
 void table_add_row(Table *table);
 void table_set(Table *table, const char *title, Cell cell);
+
+/* Has each of `count` records made only as it is printed, so that they take no memory. `source` must outlive
+ * the table. */
+void table_defer(Table *table, guint count, RecordMaker make, const void *source);
+
+/* The cells of a record, deferred or not, until the next call. NULL past the last. */
+const Cell *table_record(Table *table, guint index);
 
 /* Sets off the rows that follow, and gives their heading to fill. */
 Prose *table_divide(Table *table);

@@ -16,7 +16,7 @@ samples() {
 @test "the worked example finds the slowdowns from cuFFT 11 to 12" {
     fftlab import "$ROOT/configs/examples/cufft-11-to-12.json"
     run -1 fftlab compare library=11 library=12 --format csv
-    [ "$(grep ',interleaved,execute,.*,slower$' <<<"$output" | cut -d, -f5 | paste -sd' ')" = '1009 32768 1000003 151x2229' ]
+    [ "$(grep ',interleaved,execute,.*,slower,' <<<"$output" | cut -d, -f5 | paste -sd' ')" = '1009 32768 1000003 151x2229' ]
     run -1 fftlab compare library=11 library=12
     [ "${lines[0]}" = 'Regression: library=12 against library=11' ]
     [[ $output =~ '32768 batch 2048 single out'\ +execute.*1\.075 && $output = *'Library: 11.0.0 -> 12.0.0'* ]]
@@ -59,7 +59,7 @@ samples() {
     samples new 580.65 1.05 "$device"
     run -1 fftlab compare old new --format csv
     [[ ${lines[0]} = device,*,phase,ratio,low,high,verdict ]]
-    [[ ${lines[2]} = "'$device,,cufft,c2c,1024,1,single,out,"*,unconfirmed,execute,1.05,1.04*,1.05*,slower ]]
+    [[ ${lines[2]} = "'$device,,cufft,c2c,1024,1,single,out,"*,unconfirmed,execute,1.05,1.04*,1.05*,slower,* ]]
     run -1 fftlab compare old new --format markdown
     [[ $output = *'=A\<\&\>\|\_b'* && $output = *'| 1.050 |'* ]]
     run -1 fftlab compare old new --format junit
@@ -104,7 +104,7 @@ samples() {
     run -0 fftlab history
     [[ $output = *'Driver 550.9 -> 550.54'*'1.200'*'fixed: Driver 580.1'* && $output != *unknown* ]]
     run -0 fftlab history --format csv --case 'C2C 2^10'
-    [[ ${#lines[@]} = 3 && ${lines[1]} = *,slower && ${lines[2]} = *,faster ]]
+    [[ ${#lines[@]} = 3 && ${lines[1]} = *,slower,* && ${lines[2]} = *,faster,* ]]
     run -0 fftlab history --case 512
     [[ $output = *'0 steps'* ]]
 }

@@ -41,6 +41,18 @@ verdicts() {
     [ "$(jq -c '.pairs[0].set_aside | map([.side, .bad, .cases])' <<<"$output")" = '[["base",true,4]]' ]
 }
 
+@test "the released CSV columns keep their places, and added ones follow them" {
+    runs 'factor = new ? 2 : 1'
+    local first=device,device_uuid,backend,kind,shape,batch,precision,placement,threads,planner,signal,method,reading
+    local last=evidence,phase,ratio,low,high,verdict
+    run -1 fftlab compare base new --format csv
+    [[ ${lines[0]} == "$first,$last,why,accepted,layout"* ]]
+    [ "$(cut -d, -f5,15,19 <<<"${lines[1]}")" = 1024,execute,slower ]
+    run -0 fftlab history --format csv
+    [[ ${lines[0]} == "$first,run,label,started,driver,library_version,cause,fixed_in_run,$last,layout"* ]]
+    [ "$(cut -d, -f4,22,26 <<<"${lines[1]}")" = c2c,execute,slower ]
+}
+
 @test "a disturbed run of the check hides no slowdown" {
     runs 'factor = !new ? 1 : run == 8 ? 5 : 1.3'
     run -1 fftlab compare base new
@@ -66,7 +78,7 @@ verdicts() {
     run -1 fftlab compare base new
     [[ $(said) == *'1 case is erratic'*'Erratic - c2c 4096 single out: 10 of 25 launches take '@(2.9|3.0)* ]]
     run -1 fftlab compare base new --format csv
-    [[ ${lines[-1]} == *,4096,*,execute,*,erratic ]]
+    [[ ${lines[-1]} == *,4096,*,execute,*,erratic,* ]]
     printf 'case,bound,reason\n4096,erratic,under study\n' >known.csv
     run -0 fftlab compare base new --accept known.csv
     [[ $(said) == 'No new regression found'*'(accepted: under study)'* ]]
@@ -115,7 +127,7 @@ verdicts() {
     run -0 fftlab history
     [[ ${lines[0]} == *'0 steps and 4 drifts in 20 runs'* ]]
     run -0 fftlab history --format csv --case 1024
-    [[ ${#lines[@]} == 2 && ${lines[1]} == *,drift,*,execute,1.2[01]*,slower ]]
+    [[ ${#lines[@]} == 2 && ${lines[1]} == *,drift,*,execute,1.2[01]*,slower,* ]]
 }
 
 @test "history does not blame an upgrade for a drift across it" {

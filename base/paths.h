@@ -5,6 +5,7 @@
  *     libexec/fftlab/NAME               workers
  *     share/fftlab/configs/             suites, reference results, the Slurm job
  *     share/fftlab/templates/           the report's sections, their queries and the TeX macros
+ *     share/fftlab/chart.min.js         Chart.js, if the build found it
  */
 #pragma once
 

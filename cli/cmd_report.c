@@ -11,8 +11,8 @@ static gboolean with_reference;
 static gboolean without_reference;
 
 static const GOptionEntry options[] = {
-    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The .pdf or .md file to write (else report.pdf)",
-     "FILE"},
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
+     "The .pdf, .html or .md file to write (else report.pdf)", "FILE"},
     {"reference", 0, 0, G_OPTION_ARG_NONE, &with_reference, "Show the shipped GPU runs beside your own GPUs",
      NULL},
     {"no-reference", 0, 0, G_OPTION_ARG_NONE, &without_reference, "Never show the shipped GPU runs", NULL},
@@ -55,7 +55,7 @@ const Command cmd_report = {
     .name = "report",
     .group = GROUP_READ,
     .usage = "[RUNS...]",
-    .summary = "Render runs as a report, in PDF or Markdown",
+    .summary = "Render runs as a report, in PDF, HTML or Markdown",
     .description =
         "With no RUNS it reports the latest run. Several runs, or 'all', add a comparison of their\n"
         "devices. Where the runs measured no GPU, the shipped reference runs are shown, marked as such.\n",

@@ -60,7 +60,9 @@ static gboolean parse_write(const char *text, File *file, GError **error)
         return error_set(error, ERROR_INPUT, "--write: '%s' names no file; --format chooses what is printed",
                          text);
     g_autofree char *format = g_strndup(text, (size_t)(sign - text));
-    const char *report = g_ascii_strcasecmp(format, "pdf") == 0 ? "pdf" : NULL;
+    const char *report = !g_ascii_strcasecmp(format, "pdf")    ? "pdf"
+                         : !g_ascii_strcasecmp(format, "html") ? "html"
+                                                               : NULL;
     *file = (File){report ? NULL : printer_choose(format, FOR_CI, error), sign + 1, report};
     if (!report && !file->printer)
         g_prefix_error(error, "--write: ");

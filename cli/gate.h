@@ -25,7 +25,7 @@ typedef struct {
     {"case", 0, 0, G_OPTION_ARG_STRING, &(g).words, "Only the cases with all these words: 'r2c 2^20'", "WORDS"}, \
     {"strict", 0, 0, G_OPTION_ARG_NONE, &(g).strict, "Exit with status 3 unless every case was checked", NULL}, \
     {"accept", 0, 0, G_OPTION_ARG_FILENAME, &(g).accept, "Known regressions: a table of case, bound and reason", "FILE"}, \
-    {"write", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(g).writes, "Also write a format, or pdf, to a file; repeat for more", "FORMAT=FILE"}, \
+    {"write", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(g).writes, "Also write a format, pdf or html to a file; repeat for more", "FORMAT=FILE"}, \
     {"pdf", 0, 0, G_OPTION_ARG_FILENAME, &(g).pdf, pdf_help, "FILE"}
 /* clang-format on */
 

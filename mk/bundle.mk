@@ -9,6 +9,7 @@ SHIPPED = $(filter $(BUILD)/bin/% $(BUILD)/libexec/% $(BUILD)/share/%,$(PROGRAMS
 
 bundle:
 	@$(SETUP) build bundle
+	@$(TRY_HTML)
 	@$(MAKE) $(QUIETLY) left-out run-bundle
 
 run-bundle: all

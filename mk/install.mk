@@ -26,6 +26,7 @@ $(DOCUMENTS): FORCE
 install:
 	@$(SETUP) build
 	@[ -n "$$DESTDIR" ] || $(SETUP) render || echo 'Going on: only drawing a PDF needs these.' >&2
+	@[ -n "$$DESTDIR" ] || $(TRY_HTML)
 	@$(MAKE) $(QUIETLY) left-out run-install
 
 run-install: all $(MANUALS)
@@ -48,6 +49,7 @@ dist:
 
 deb:
 	@$(SETUP) build deb
+	@$(TRY_HTML)
 	@$(MAKE) $(QUIETLY) left-out run-deb
 
 run-deb: all $(MANUALS)

@@ -9,8 +9,10 @@ setup-build:
 	@$(SETUP) build
 setup-report:
 	@$(SETUP) build render
+	@[ -e $(FFTLAB) ] || $(TRY_HTML)
 setup-test:
 	@$(SETUP) build render test bundle manual
+	@$(TRY_HTML)
 setup-lint:
 	@$(SETUP) build lint
 setup-optional:
@@ -29,6 +31,7 @@ left-out:
 	@$(if $(HAVE_CUDA),$(if $(NVCC_WORKS),,echo 'nvcc is missing, or has no g++: the CUDA probes are left out.' >&2))
 	@$(if $(and $(HAVE_VKFFT),$(HAVE_OPENCL)),,echo \
 	    'VkFFT or OpenCL is missing: what needs it is left out. `make setup-optional` installs both.' >&2)
+	@$(if $(HAVE_CHART),,echo 'Chart.js 3 is missing: HTML reports are left out. `make setup-html` installs it.' >&2)
 
 report: ready
 	@scripts/report $(FFTLAB)

@@ -69,11 +69,15 @@ static guint add_verdicts(Panel *panel, const GPtrArray *rows, double edge)
             g_autofree char *label =
                 y != ratio && beyond++ < MOST_LABELS ? g_strdup_printf("%.2f", ratio) : NULL;
             trace = trace ? trace : panel_add_trace(panel, TRACE_POINTS, styles[verdict], NULL);
-            trace_add(trace, (Point){.x = place_of(rows, i, panel->x.high - panel->x.low),
-                                     .y = y,
-                                     .low = fmax(fmin(change->low, y), 1 / edge),
-                                     .high = fmin(fmax(change->high, y), edge),
-                                     .label = label});
+            g_autofree char *name = subject_name(change->subject, VIEW_REPORT);
+            g_autofree char *title = g_strconcat(name, ": ", rule_phase_name(change->phase), NULL);
+            const Point drawn = {.x = place_of(rows, i, panel->x.high - panel->x.low),
+                                 .y = y,
+                                 .low = fmax(fmin(change->low, y), 1 / edge),
+                                 .high = fmin(fmax(change->high, y), edge),
+                                 .label = label};
+            trace_add_moved(trace, drawn,
+                            (Point){length_of(rows->pdata[i]), ratio, change->low, change->high, title});
             g_free(trace->label);
             trace->label = g_strdup_printf("%s (%u)", change_verdict_name(change), trace->points->len);
         }

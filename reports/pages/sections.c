@@ -52,7 +52,19 @@ static void pick(GPtrArray *picks, const char *uuid, int64_t target_id)
         *added = (Pick){.uuid = g_strdup(uuid), .target_ids = g_array_new(FALSE, FALSE, sizeof(int64_t))};
         g_ptr_array_add(picks, added);
     }
-    g_array_append_val(((Pick *)picks->pdata[i])->target_ids, target_id);
+    GArray *targets = ((Pick *)picks->pdata[i])->target_ids;
+    for (guint j = 0; j < targets->len; j++)
+        if (g_array_index(targets, int64_t, j) == target_id)
+            return;
+    g_array_append_val(targets, target_id);
+}
+
+static void pick_all(GPtrArray *picks, const GPtrArray *sittings)
+{
+    for (guint i = 0; i < sittings->len; i++) {
+        const Sitting *sitting = sittings->pdata[i];
+        pick(picks, sitting->run->uuid, sitting->target_id);
+    }
 }
 
 static void pick_last(GPtrArray *picks, const GPtrArray *sittings)
@@ -79,6 +91,14 @@ static void pick_past(GPtrArray *picks, Archive *archive, const Pair *pair)
         pick(picks, sql_text(rows, 0), sqlite3_column_int64(rows, 1));
 }
 
+static gboolean render(Report *report, Archive *archive, const GPtrArray *newest, const GPtrArray *past,
+                       const Document *document, GError **error)
+{
+    return report_add_picks(report, archive, newest, error) &&
+           (!document_has_explorer(document) || report_add_past(report, archive, past, error)) &&
+           report_render(report, document, error);
+}
+
 gboolean comparison_write_report(const Comparison *comparison, Archive *archive, const Document *document,
                                  GError **error)
 {
@@ -98,20 +118,26 @@ gboolean comparison_write_report(const Comparison *comparison, Archive *archive,
     comparison_add_section(report_list(report, "comparison"), comparison);
 
     /* The history of two runs would only repeat the comparison. */
-    return report_add_picks(report, archive, newest, error) &&
-           (past->len <= 2 || add_history_if_any(report, archive, past, &comparison->options, error)) &&
-           report_render(report, document, error);
+    if (past->len > 2 && !add_history_if_any(report, archive, past, &comparison->options, error))
+        return FALSE;
+    for (guint i = 0; i < comparison->pairs->len; i++) {
+        pick_all(past, ((const Pair *)comparison->pairs->pdata[i])->base);
+        pick_all(past, ((const Pair *)comparison->pairs->pdata[i])->new);
+    }
+    return render(report, archive, newest, past, document, error);
 }
 
 gboolean history_write_report(const History *history, Archive *archive, const Document *document,
                               GError **error)
 {
     g_autoptr(GPtrArray) newest = g_ptr_array_new_with_free_func(pick_free);
-    for (guint i = 0; i < history->timelines->len; i++)
+    g_autoptr(GPtrArray) past = g_ptr_array_new_with_free_func(pick_free);
+    for (guint i = 0; i < history->timelines->len; i++) {
         pick_last(newest, ((const Timeline *)history->timelines->pdata[i])->sittings);
+        pick_all(past, ((const Timeline *)history->timelines->pdata[i])->sittings);
+    }
     g_autoptr(Report) report = report_new(error);
     if (report)
         add_history(report, history);
-    return report && report_add_picks(report, archive, newest, error) &&
-           report_render(report, document, error);
+    return report && render(report, archive, newest, past, document, error);
 }

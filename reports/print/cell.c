@@ -1,6 +1,7 @@
 #include "reports/print/cell.h"
 
 #include <math.h>
+#include <string.h>
 
 Cell cell_text(const char *text)
 {
@@ -91,4 +92,24 @@ Prose *cell_to_prose(const Cell *cell)
     Prose *prose = prose_new();
     prose_add_span(prose, cell->strong ? SPAN_STRONG : SPAN_PLAIN, cell->type == CELL_ABSENT ? "–" : shown);
     return prose;
+}
+
+Prose *cell_split_number(const Cell *cell, Prose *tail)
+{
+    g_autoptr(Prose) prose = cell_to_prose(cell);
+    const Span *first = prose->len ? &g_array_index(prose, Span, 0) : NULL;
+    const size_t length = first ? strspn(first->text, "+-−–<>≈0123456789") : 0;
+    if (length == 0 || !g_utf8_validate(first->text, (gssize)length, NULL))
+        return g_steal_pointer(&prose);
+    g_autofree char *digits = g_strndup(first->text, length);
+    Prose *whole = prose_new();
+    prose_add_span(whole, first->style, digits);
+    for (guint i = 0; i < prose->len; i++)
+        prose_add_span(tail, first[i].style, first[i].text + (i ? 0 : length));
+    return whole;
+}
+
+gboolean cell_has_number(const Cell *cell)
+{
+    return cell->ranked || (cell->type >= CELL_INTEGER && cell->type <= CELL_INTERVAL);
 }

@@ -21,6 +21,7 @@ typedef enum {
 typedef struct {
     CellType type;
     gboolean strong;
+    gboolean ranked; /* text that sorts by `number`, as "64×64" does by 4096 */
     const char *text;
     const char *unit; /* after the number: "GB/s" */
     Prose *prose;     /* `text` with its styles, or NULL */
@@ -42,3 +43,8 @@ char *cell_to_text(Cell cell);
 
 /* The same for a document, with its styles and a dash for an absent value. The caller frees it. */
 Prose *cell_to_prose(const Cell *cell);
+
+/* The same up to the end of a whole number that the cell starts with. The rest goes to `tail`. */
+Prose *cell_split_number(const Cell *cell, Prose *tail);
+
+gboolean cell_has_number(const Cell *cell);

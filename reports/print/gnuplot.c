@@ -238,11 +238,6 @@ static guint count_columns(const Plot *plot)
     return CLAMP(plot->panels->len, 1, plot->across);
 }
 
-static double row_height(const Plot *plot)
-{
-    return plot->height_cm > 0 ? plot->height_cm : plot->panels->len > 1 ? 5.2 : 6.4;
-}
-
 static void put_panel(const Script *script, guint index)
 {
     const Plot *plot = script->plot;
@@ -254,10 +249,11 @@ static void put_panel(const Script *script, guint index)
     const double outer = bare ? right_margin : left_margin + (script->typeset ? 0 : 0.3),
                  between = right_margin + (plot->shared ? 0.1 : outer);
     const double width = (plot->width_cm - outer - right_margin + between) / columns - between;
-    const double left = outer + column * (width + between), ceiling = script->height - row * row_height(plot);
+    const double left = outer + column * (width + between),
+                 ceiling = script->height - row * plot_row_height_cm(plot);
     const double top =
         ceiling - (panel->title || count_traces(panel, TRACE_TITLES, panel->traces->len) ? top_margin : 0.2);
-    const double bottom = ceiling - row_height(plot) + (bare ? 0.1 : bottom_margin);
+    const double bottom = ceiling - plot_row_height_cm(plot) + (bare ? 0.1 : bottom_margin);
 
     PUT(script, "\nset margins at screen X(%g), at screen X(%g), at screen Y(%g), at screen Y(%g)\n", left,
         left + width, bottom, top);
@@ -312,7 +308,7 @@ static double put_legend(const Script *script, const Plot *plot, double top)
 
 double gnuplot_height_cm(const Plot *plot)
 {
-    return ceil((double)plot->panels->len / count_columns(plot)) * row_height(plot) +
+    return ceil((double)plot->panels->len / count_columns(plot)) * plot_row_height_cm(plot) +
            put_legend(NULL, plot, 0);
 }
 

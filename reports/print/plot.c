@@ -33,11 +33,19 @@ static void clear_point(void *point)
     g_free(((Point *)point)->label);
 }
 
+static GArray *new_points(void)
+{
+    GArray *points = g_array_new(FALSE, FALSE, sizeof(Point));
+    g_array_set_clear_func(points, clear_point);
+    return points;
+}
+
 static void free_trace(void *data)
 {
     Trace *trace = data;
     g_free(trace->label);
     g_array_unref(trace->points);
+    g_array_unref(trace->values);
     g_free(trace);
 }
 
@@ -82,8 +90,7 @@ Panel *plot_add_panel(Plot *plot, const char *title, Axis x, Axis y)
 Trace *panel_add_trace(Panel *panel, TraceKind kind, int style, const char *label)
 {
     Trace *trace = g_new(Trace, 1);
-    *trace = (Trace){kind, style, g_strdup(label), g_array_new(FALSE, FALSE, sizeof(Point))};
-    g_array_set_clear_func(trace->points, clear_point);
+    *trace = (Trace){kind, style, g_strdup(label), new_points(), new_points()};
     g_ptr_array_add(panel->traces, trace);
     return trace;
 }
@@ -94,6 +101,26 @@ void trace_add(Trace *trace, Point point)
         return;
     point.label = g_strdup(point.label);
     g_array_append_val(trace->points, point);
+}
+
+void trace_add_moved(Trace *trace, Point drawn, Point value)
+{
+    if (!isfinite(drawn.x) || !isfinite(drawn.y))
+        return;
+    trace_add(trace, drawn);
+    value.label = g_strdup(value.label);
+    g_array_append_val(trace->values, value);
+}
+
+Point trace_value(const Trace *trace, guint index)
+{
+    const Point point = g_array_index(trace->values->len ? trace->values : trace->points, Point, index);
+    return trace->kind == TRACE_STACK ? (Point){point.x, point.y - point.low, .label = point.label} : point;
+}
+
+double plot_row_height_cm(const Plot *plot)
+{
+    return plot->height_cm > 0 ? plot->height_cm : plot->panels->len > 1 ? 5.2 : 6.4;
 }
 
 /* The traces of all panels that have points. */

@@ -68,6 +68,7 @@ typedef struct {
     int style;      /* colour and mark, from 1: an entry of the report's palette */
     char *label;    /* in the legend, or NULL */
     GArray *points; /* Points */
+    GArray *values; /* Points, from trace_add_moved() */
 } Trace;
 
 typedef struct {
@@ -95,6 +96,14 @@ Panel *plot_add_panel(Plot *plot, const char *title, Axis x, Axis y);
 Trace *panel_add_trace(Panel *panel, TraceKind kind, int style, const char *label);
 void trace_add(Trace *trace, Point point); /* passes over one whose x or y is not finite */
 gboolean plot_is_empty(const Plot *plot);
+double plot_row_height_cm(const Plot *plot);
+
+/* For every point of a trace whose points are drawn aside or at an edge, or have names too many to draw. The
+ * `value` and its label are what a reader is told. */
+void trace_add_moved(Trace *trace, Point drawn, Point value);
+
+/* What a point stands for: the value of one that was moved, and the height of one in a stack. */
+Point trace_value(const Trace *trace, guint index);
 
 /* The axis of a panel with its label and both its ends, round the data where they were not given. */
 Axis plot_fit_axis(const Plot *plot, const Panel *panel, gboolean vertical);

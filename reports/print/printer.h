@@ -23,7 +23,8 @@ typedef struct {
     gboolean (*print)(const Page *page, const Destination *destination, GError **error);
 } Printer;
 
-extern const Printer printer_text, printer_markdown, printer_csv, printer_json, printer_junit, printer_tex;
+extern const Printer printer_text, printer_markdown, printer_csv, printer_json, printer_junit, printer_tex,
+    printer_html;
 
 /* The printer that --format names, in any letter case, or text for NULL. A command has pages for the
  * audiences up to `last`. */

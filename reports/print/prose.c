@@ -69,3 +69,14 @@ char **prose_to_lines(const Prose *prose)
     }
     return g_strsplit(g_strchomp(text->str), "\n", -1);
 }
+
+char *prose_select(const Prose *prose, gboolean quiet)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < prose->len; i++) {
+        const Span *span = &g_array_index(prose, Span, i);
+        if ((span->style == SPAN_QUIET) == quiet)
+            g_string_append(text, span->style == SPAN_BREAK ? " " : span->text);
+    }
+    return g_strstrip(g_string_free(text, FALSE));
+}

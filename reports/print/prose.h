@@ -31,6 +31,7 @@ void prose_extend(Prose *prose, SpanStyle style, const char *text); /* the last 
 /* The words alone. The caller frees them. */
 char *prose_to_text(const Prose *prose);
 char **prose_to_lines(const Prose *prose);
+char *prose_select(const Prose *prose, gboolean quiet); /* of the quiet spans, or of the others; trimmed */
 
 /* The same for spans that are the parts of a series: ", " and " and " give "a, b and c". */
 char *prose_join(const Prose *prose, const char *between, const char *before_last);

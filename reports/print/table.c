@@ -145,6 +145,21 @@ const Prose *table_divider_at(const Table *table, guint row)
     return NULL;
 }
 
+static gboolean starts_blank(const Table *table, guint row, guint last_column)
+{
+    for (guint column = 0; column <= last_column; column++)
+        if (table_cell(table, row, column)->type != CELL_BLANK)
+            return FALSE;
+    return table_column(table, last_column)->alignment == ALIGN_LEFT;
+}
+
+const Cell *table_filled_cell(const Table *table, guint row, guint column)
+{
+    while (row > 0 && starts_blank(table, row, column) && !table_divider_at(table, row))
+        row--;
+    return table_cell(table, row, column);
+}
+
 gboolean table_column_is_empty(const Table *table, guint column)
 {
     for (guint row = 0; row < table_count_rows(table); row++) {

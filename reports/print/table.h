@@ -76,5 +76,9 @@ const Cell *table_cell(const Table *table, guint row, guint column);
 /* The heading of the divider above `row`, or NULL if there is none. */
 const Prose *table_divider_at(const Table *table, guint row);
 
+/* For a row that is read by itself. Blank cells at the start of a row stand for those above them, back to
+ * the last divider, and this gives those. */
+const Cell *table_filled_cell(const Table *table, guint row, guint column);
+
 /* Whether no cell of the column has anything to show. Printers for people leave it out. */
 gboolean table_column_is_empty(const Table *table, guint column);

@@ -44,26 +44,10 @@ static double title_width(const char *title)
     return width;
 }
 
-/* Gives the cell up to the end of a whole number that it starts with, and puts the rest in `tail`. */
-static Prose *split_number(const Cell *cell, Prose *tail)
-{
-    g_autoptr(Prose) prose = cell_to_prose(cell);
-    const Span *first = prose->len ? &g_array_index(prose, Span, 0) : NULL;
-    const size_t length = first ? strspn(first->text, "+-−–<>≈0123456789") : 0;
-    if (length == 0 || !g_utf8_validate(first->text, (gssize)length, NULL))
-        return g_steal_pointer(&prose);
-    g_autofree char *digits = g_strndup(first->text, length);
-    Prose *whole = prose_new();
-    prose_add_span(whole, first->style, digits);
-    for (guint i = 0; i < prose->len; i++)
-        prose_add_span(tail, first[i].style, first[i].text + (i ? 0 : length));
-    return whole;
-}
-
 static Prose *split_cell(const Table *table, guint row, const Layout *layout, Prose *tail)
 {
     const Cell *cell = table_cell(table, row, layout->index);
-    return layout->column->alignment == ALIGN_POINT ? split_number(cell, tail) : cell_to_prose(cell);
+    return layout->column->alignment == ALIGN_POINT ? cell_split_number(cell, tail) : cell_to_prose(cell);
 }
 
 static Layout measure(const Table *table, guint index)

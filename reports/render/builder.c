@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "reports/render/quantity.h"
 
 #define DASH "–"
 
@@ -155,8 +156,12 @@ static void commit_cell(Builder *builder)
 {
     g_autofree char *text = prose_to_text(builder->text);
     const CellType type = g_str_equal(text, DASH) ? CELL_ABSENT : *text ? CELL_TEXT : CELL_BLANK;
-    table_add(builder->block->table,
-              type == CELL_TEXT ? (Cell){type, .text = text, .prose = builder->text} : (Cell){.type = type});
+    Table *table = builder->block->table;
+    Cell cell = type == CELL_TEXT ? (Cell){type, .text = text, .prose = builder->text} : (Cell){.type = type};
+    if (type == CELL_TEXT && table->columns->len)
+        quantity_read(&cell,
+                      table_column(table, table->cells->len % table->columns->len)->alignment != ALIGN_LEFT);
+    table_add(table, cell);
 }
 
 /* The variant is TRUE for the first of a row. */

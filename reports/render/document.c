@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "reports/print/gnuplot.h"
+#include "reports/print/html.h"
 #include "reports/print/printer.h"
 #include "reports/render/workspace.h"
 
@@ -67,17 +68,24 @@ static gboolean finish_markdown(const Job *job, GError **error)
     return workspace_deliver(job->workspace, "report.md", job->path, error);
 }
 
+static gboolean finish_html(const Job *job, GError **error)
+{
+    return workspace_deliver(job->workspace, "report.html", job->path, error);
+}
+
 typedef struct {
     const char *extension;
     const Printer *printer;
     const char *source;  /* the file that it prints */
-    const char *figures; /* their format */
+    const char *figures; /* their format, or NULL if the printer draws them */
     const char *tools[3];
     gboolean (*finish)(const Job *job, GError **error);
 } DocumentFormat;
 
 /* The last is for any other name too. */
 static const DocumentFormat formats[] = {
+    {"html", &printer_html, "report.html", NULL, {NULL}, finish_html},
+    {"htm", &printer_html, "report.html", NULL, {NULL}, finish_html},
     {"md", &printer_markdown, "report.md", "svg", {"gnuplot"}, finish_markdown},
     {"pdf", &printer_tex, "report.tex", "tex", {"gnuplot", "pdflatex"}, finish_pdf},
 };
@@ -97,10 +105,16 @@ static const DocumentFormat *format_of(const Document *document)
     return format;
 }
 
+gboolean document_has_explorer(const Document *document)
+{
+    return format_of(document)->printer == &printer_html;
+}
+
 gboolean document_check(const Document *document, GError **error)
 {
     return workspace_check_output(document->path, error) &&
-           workspace_check_tools(format_of(document)->tools, error);
+           workspace_check_tools(format_of(document)->tools, error) &&
+           (!document_has_explorer(document) || html_check(error));
 }
 
 /* Makes figure-NAME.FORMAT of each. */
@@ -143,7 +157,7 @@ gboolean document_write(const Document *document, const Page *page, GError **err
     g_autoptr(GPtrArray) plots = g_ptr_array_new();
     for (guint i = 0; i < page->blocks->len; i++) {
         const Block *block = page->blocks->pdata[i];
-        if (block->plot && page_shows(page, i))
+        if (block->plot && format->figures && page_shows(page, i))
             g_ptr_array_add(plots, block->plot);
     }
     const char *dot = strrchr(path, '.');

@@ -15,6 +15,8 @@ typedef struct {
 /* Fails if a tool is missing, or the file cannot be written. Call it before any long work. */
 gboolean document_check(const Document *document, GError **error);
 
+gboolean document_has_explorer(const Document *document);
+
 /* Writes the file whole or not at all. */
 gboolean document_write(const Document *document, const Page *page, GError **error);
 

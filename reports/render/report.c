@@ -8,6 +8,7 @@
 #include "db/exchange/import.h"
 #include "db/model/catalog.h"
 #include "reports/render/document.h"
+#include "reports/render/explorer.h"
 #include "reports/render/functions.h"
 #include "reports/render/template.h"
 
@@ -15,6 +16,7 @@ struct Report {
     Archive *archive;
     Queries *model;
     GHashTable *lists;
+    Report *past; /* the explorer's runs, if they are others */
 };
 
 /* The paths that match a pattern in a folder, in order of name. */
@@ -111,17 +113,18 @@ Report *report_new(GError **error)
     functions_add_wording(db);
 
     g_autoptr(Report) report = g_new(Report, 1);
-    *report = (Report){archive, queries_new(db), template_lists_new()};
+    *report = (Report){archive, queries_new(db), template_lists_new(), NULL};
     if (!load_folder(report, "templates/tables", error) || !store_catalog(report, error) ||
         !store_shipped(report, error))
         return NULL;
     return g_steal_pointer(&report);
 }
 
-void report_free(Report *report)
+void report_free(Report *report) // NOLINT(misc-no-recursion): the past has no past
 {
     if (!report)
         return;
+    report_free(report->past);
     queries_free(report->model);
     archive_close(report->archive);
     g_hash_table_unref(report->lists);
@@ -146,6 +149,12 @@ gboolean report_add_picks(Report *report, Archive *archive, const GPtrArray *pic
             return FALSE;
     }
     return TRUE;
+}
+
+gboolean report_add_past(Report *report, Archive *archive, const GPtrArray *picks, GError **error)
+{
+    report->past = report_new(error);
+    return report->past && report_add_picks(report->past, archive, picks, error);
 }
 
 /* A shipped run that the user has imported and selected is already there, and is left as theirs. */
@@ -200,11 +209,26 @@ static gboolean fill_sections(Report *report, Page *page, GError **error)
     return TRUE;
 }
 
+static gboolean load_model(Report *report, GError **error)
+{
+    return load_folder(report, "configs/reference", error) && load_folder(report, "templates/model", error);
+}
+
+static gboolean add_explorer(Report *report, Page *page, GError **error)
+{
+    if (report->past && !load_model(report->past, error))
+        return FALSE;
+    json_t *data = explorer_collect((report->past ? report->past : report)->model, error);
+    page->members = json_pack("{so}", "explorer", data);
+    return data != NULL;
+}
+
 gboolean report_render(Report *report, const Document *document, GError **error)
 {
     g_autoptr(Page) page = page_new();
-    return load_folder(report, "configs/reference", error) && load_folder(report, "templates/model", error) &&
-           fill_sections(report, page, error) && document_write(document, page, error);
+    return load_model(report, error) && fill_sections(report, page, error) &&
+           (!document_has_explorer(document) || add_explorer(report, page, error)) &&
+           document_write(document, page, error);
 }
 
 gboolean report_plot(Report *report, const char *name, const char *path, GError **error)

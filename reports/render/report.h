@@ -22,6 +22,9 @@ sqlite3 *report_connection(Report *report);
 
 gboolean report_add_picks(Report *report, Archive *archive, const GPtrArray *picks, GError **error);
 
+/* Gives the explorer, where the document has one, these runs in place of the report's own. */
+gboolean report_add_past(Report *report, Archive *archive, const GPtrArray *picks, GError **error);
+
 /* Adds the runs shipped in configs/reference/, marked as reference data. */
 gboolean report_add_reference(Report *report, ReferenceMode mode, GError **error);
 

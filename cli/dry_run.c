@@ -50,7 +50,7 @@ static void add_job(Page *page, const Job *job, Needs *most)
 
 static void add_absence(Page *page, const SuitePart *part, const char *absence)
 {
-    progress_warn(NULL, "%s is left out: %s", part->backend, absence);
+    plan_tell_absence(part->backend, absence);
     page_add_heading(page, HEADING_TOPIC, "%s, which is absent here: %u %s left out", part->backend,
                      COUNTED(part->specs->len, "case", "cases"));
     Table *table = page_add_titled_table(page, "|>||");

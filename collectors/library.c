@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <stdlib.h>
+#include <string.h>
 #include <xxhash.h>
 
 char *library_path_of(const void *symbol)
@@ -25,4 +26,16 @@ void library_collect(const char *path, Facts *facts)
         g_strdup_printf("%016llx", (unsigned long long)XXH64(g_mapped_file_get_contents(file), bytes, 0));
     facts_set_integer(facts, "library_bytes", (int64_t)bytes);
     facts_set_text(facts, "library_xxh64", hash);
+}
+
+char *library_collect_mkl(void *library, Facts *facts)
+{
+    void (*get_text)(char *, int) = dlsym(library, "MKL_Get_Version_String");
+    char text[256] = "";
+    if (!get_text)
+        return NULL;
+    get_text(text, sizeof text - 1);
+    facts_set_text(facts, "library_build", g_strstrip(text));
+    const char *version = text + strcspn(text, G_CSET_DIGITS);
+    return *version ? g_strndup(version, strspn(version, G_CSET_DIGITS ".")) : NULL;
 }

@@ -13,13 +13,24 @@ static gboolean is_default(const char *path)
     return strcmp(path, "default") == 0;
 }
 
-/* The back end that a path's file is named after. */
-static const char *guess_backend(const char *path)
+static gboolean suite_has(const Suite *suite, const char *backend)
+{
+    for (guint i = 0; i < suite->parts->len; i++)
+        if (strcmp(((const SuitePart *)g_ptr_array_index(suite->parts, i))->backend, backend) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+/* The back end that a path's file is named after, or the one that it can stand in for if only that is run. */
+static const char *guess_backend(const Suite *suite, const char *path)
 {
     g_autofree char *file = g_path_get_basename(path);
     for (const Shipped *worker = shipped_workers(); worker->name; worker++)
         if (worker->library_prefix && g_str_has_prefix(file, worker->library_prefix))
-            return worker->name;
+            return worker->stands_in_for && !suite_has(suite, worker->name) &&
+                           suite_has(suite, worker->stands_in_for)
+                       ? worker->stands_in_for
+                       : worker->name;
     return NULL;
 }
 
@@ -34,13 +45,13 @@ static const char *find_divider(const char *text)
 static char *name_backend(const Suite *suite, const char *text)
 {
     const char *divider = find_divider(text);
-    if (divider || guess_backend(text))
-        return divider ? g_strndup(text, (gsize)(divider - text)) : g_strdup(guess_backend(text));
+    if (divider || guess_backend(suite, text))
+        return divider ? g_strndup(text, (gsize)(divider - text)) : g_strdup(guess_backend(suite, text));
     g_autofree char *shared = NULL;
     for (char **other = suite->libraries; *other; other++) {
         divider = find_divider(*other);
         g_autofree char *name =
-            divider ? g_strndup(*other, (gsize)(divider - *other)) : g_strdup(guess_backend(*other));
+            divider ? g_strndup(*other, (gsize)(divider - *other)) : g_strdup(guess_backend(suite, *other));
         if (name && shared && strcmp(name, shared) != 0)
             return NULL;
         if (name && !shared)

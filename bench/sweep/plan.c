@@ -9,6 +9,7 @@
 #include "bench/sweep/library.h"
 #include "bench/sweep/progress.h"
 #include "bench/sweep/survey.h"
+#include "bench/worker/shipped.h"
 #include "collectors/host.h"
 
 typedef struct {
@@ -41,6 +42,16 @@ const char *plan_library(const Run *run, const char *backend)
 const char *plan_absence(const Sweep *sweep, const char *backend)
 {
     return backend_fact(g_ptr_array_index(sweep->runs, 0), "absent.", backend);
+}
+
+void plan_tell_absence(const char *backend, const char *reason)
+{
+    const Shipped *worker = shipped_find(backend);
+    g_autofree char *message = g_strdup_printf("%s is left out: %s", backend, reason);
+    if (worker && worker->optional)
+        progress_note(message);
+    else
+        progress_warn(NULL, "%s", message);
 }
 
 static void job_free(void *data)
@@ -325,11 +336,11 @@ Sweep *sweep_new(const Suite *suite, const char *label, const char *command_line
         const Fact *fact = facts_at(facts, i);
         if (!g_str_has_prefix(fact->name, "absent."))
             continue;
-        g_autofree char *reason =
-            g_strdup_printf("%s is left out: %s", fact->name + strlen("absent."), fact->text);
+        const char *backend = fact->name + strlen("absent.");
+        g_autofree char *reason = g_strdup_printf("%s is left out: %s", backend, fact->text);
         g_string_append_printf(reasons, "%s%s", reasons->len ? "; " : "", reason);
         if (sweep->jobs->len)
-            progress_warn(NULL, "%s", reason);
+            plan_tell_absence(backend, fact->text);
     }
     if (sweep->jobs->len)
         return g_steal_pointer(&sweep);

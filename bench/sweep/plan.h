@@ -35,3 +35,6 @@ Sweep *plan_suite(const Suite *suite, const char *label, const char *command_lin
 
 /* Why the back end was left out, or NULL. */
 const char *plan_absence(const Sweep *sweep, const char *backend);
+
+/* Says so on standard error: as a warning, unless the back end is optional. */
+void plan_tell_absence(const char *backend, const char *reason);

@@ -111,6 +111,12 @@ void progress_drop(Progress *progress, double weight_s)
     progress->total_s -= weight_s;
 }
 
+void progress_note(const char *message)
+{
+    g_autofree char *shown = text_printable(message);
+    fprintf(stderr, "fftlab: %s\n", shown);
+}
+
 void progress_warn(Progress *progress, const char *format, ...)
 {
     va_list arguments;

@@ -1,5 +1,6 @@
 #include "bench/worker/reference.h"
 
+#include <dlfcn.h>
 #include <math.h>
 
 #include "bench/worker/parallel.h"
@@ -36,4 +37,10 @@ uint64_t reference_bytes(const Problem *problem)
     const uint64_t element_bytes =
         2 * (problem->precision == PRECISION_DOUBLE ? sizeof(long double) : sizeof(double));
     return matrices * (folding.kept_rows + fftw_rows) * folding.width * element_bytes;
+}
+
+void *reference_function(const char *file, const char *name, void *linked)
+{
+    void *library = dlopen(file, RTLD_LAZY | RTLD_NOLOAD);
+    return library ? dlsym(library, name) : linked;
 }

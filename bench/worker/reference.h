@@ -31,3 +31,8 @@ Folding reference_fold(const Problem *problem);
 
 /* About how much memory a comparison takes. */
 uint64_t reference_bytes(const Problem *problem);
+
+/* The function `name` as FFTW's loaded `file` has it, or `linked` where FFTW is linked statically. A
+ * preloaded library with FFTW's interface, such as MKL, takes over the linked name, and would be its own
+ * reference. */
+void *reference_function(const char *file, const char *name, void *linked);

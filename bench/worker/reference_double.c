@@ -1,4 +1,5 @@
 #define WIDE double
 #define WIDE_FFTW(name) fftw_##name
+#define WIDE_FILE "libfftw3.so.3"
 #define WIDE_COMPARE reference_compare_double
 #include "bench/worker/reference_template.h"

@@ -1,4 +1,5 @@
 #define WIDE long double
 #define WIDE_FFTW(name) fftwl_##name
+#define WIDE_FILE "libfftw3l.so.3"
 #define WIDE_COMPARE reference_compare_long
 #include "bench/worker/reference_template.h"

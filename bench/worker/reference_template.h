@@ -1,4 +1,4 @@
-/* reference.h for one wide type. The including file defines WIDE, WIDE_FFTW and WIDE_COMPARE. */
+/* reference.h for one wide type. The including file defines WIDE, WIDE_FFTW, WIDE_FILE and WIDE_COMPARE. */
 #include <fftw3.h>
 
 #include "base/error.h"
@@ -8,6 +8,16 @@
 #include "bench/worker/parallel.h"
 #include "bench/worker/r2r.h"
 #include "bench/worker/reference.h"
+
+/* FFTW's own function of this name, looked up once. */
+#define OWN_FFTW(name)                                                                                       \
+    __extension__({                                                                                          \
+        static void *own;                                                                                    \
+        if (g_once_init_enter(&own))                                                                         \
+            g_once_init_leave(&own,                                                                          \
+                              reference_function(WIDE_FILE, G_STRINGIFY(WIDE_FFTW(name)), WIDE_FFTW(name))); \
+        (__typeof__(&WIDE_FFTW(name)))own;                                                                   \
+    })
 
 enum { BLOCK = 16 };  /* columns or rows taken together, so that whole cache lines are used */
 enum { STAGGER = 4 }; /* keeps the columns of a block from falling into one cache set */
@@ -56,9 +66,9 @@ static inline Complex multiply(Complex a, Complex b)
 static void transform(const Reference *ref, WIDE_FFTW(plan) plan, Complex *values)
 {
     if (kind_traits[ref->problem->kind].type)
-        WIDE_FFTW(execute_r2r)(plan, &values->re, &values->re);
+        OWN_FFTW(execute_r2r)(plan, &values->re, &values->re);
     else
-        WIDE_FFTW(execute_dft)(plan, (WIDE_FFTW(complex) *)values, (WIDE_FFTW(complex) *)values);
+        OWN_FFTW(execute_dft)(plan, (WIDE_FFTW(complex) *)values, (WIDE_FFTW(complex) *)values);
 }
 
 /* Where an element of a batch item lies, counted in numbers. */
@@ -299,10 +309,10 @@ static WIDE_FFTW(plan) plan_axes(const uint64_t *lengths, int rank, const KindTr
     }
     _Alignas(64) static WIDE_FFTW(complex) array[1];
     if (traits->type)
-        return WIDE_FFTW(plan_guru64_r2r)(rank, axes, 0, NULL, *array, *array, r2r_kinds(traits),
-                                          FFTW_ESTIMATE);
-    return WIDE_FFTW(plan_guru64_dft)(rank, axes, 0, NULL, array, array,
-                                      traits->inverse ? FFTW_BACKWARD : FFTW_FORWARD, FFTW_ESTIMATE);
+        return OWN_FFTW(plan_guru64_r2r)(rank, axes, 0, NULL, *array, *array, r2r_kinds(traits),
+                                         FFTW_ESTIMATE);
+    return OWN_FFTW(plan_guru64_dft)(rank, axes, 0, NULL, array, array,
+                                     traits->inverse ? FFTW_BACKWARD : FFTW_FORWARD, FFTW_ESTIMATE);
 }
 
 static Complex *roots_of_unity(uint64_t count, uint64_t step, uint64_t points, int sign)
@@ -355,8 +365,8 @@ gboolean WIDE_COMPARE(const Problem *problem, const void *input, const void *out
     else
         compare_items(0, problem->batch, &ref);
 
-    WIDE_FFTW(destroy_plan)(ref.down);
-    WIDE_FFTW(destroy_plan)(ref.along);
+    OWN_FFTW(destroy_plan)(ref.down);
+    OWN_FFTW(destroy_plan)(ref.along);
     g_free(ref.coarse);
     g_free(ref.fine);
     g_mutex_clear(&ref.lock);

@@ -59,6 +59,7 @@ const CatalogEntry catalog[] = {
     {TOPIC_SOFTWARE, "kernel_cache", "Disk cache of compiled kernels", ""},
     {TOPIC_SOFTWARE, "opencl_platform", "OpenCL platform", ""},
     {TOPIC_SOFTWARE, "opencl_version", "OpenCL version", ""},
+    {TOPIC_SOFTWARE, "library_name", "Library loaded", ""},
     {TOPIC_SOFTWARE, "library_build", "Library build", ""},
     {TOPIC_SOFTWARE, "simd", "SIMD set", ""},
     {TOPIC_SOFTWARE, "library_path", "Library file", ""},

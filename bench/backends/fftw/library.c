@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "bench/backends/fftw/fftw.h"
-#include "collectors/host.h"
+#include "bench/runtimes/host/runtime.h"
 #include "collectors/library.h"
 
 static const char preloaded_mark[] = "FFTLAB_FFTW_PRELOADED";
@@ -75,28 +75,36 @@ gboolean library_offers(Precision precision, GError **error)
                      precision_names[precision], chosen_path);
 }
 
-GPtrArray *library_describe(G_GNUC_UNUSED GError **error)
+/* `build` is "fftw", the version, and then the SIMD sets, if it has any. */
+static void describe_build(const char *build, Target *target)
 {
-    const char *build =
-        library_build(library_offers(PRECISION_SINGLE, NULL) ? PRECISION_SINGLE : PRECISION_DOUBLE);
-    Target *target = target_new("fftw");
-    target->device = host_cpu_model();
-    if (!target->device)
-        target->device = g_strdup("CPU");
-    facts_set_text(target->facts, "device_type", "cpu");
     facts_set_text(target->facts, "library_build", build);
-
-    /* "fftw", the version, and then the SIMD sets, if it has any. */
     g_auto(GStrv) parts = g_strsplit(build ? build : "", "-", 0);
     const gboolean known = g_strv_length(parts) >= 2;
     g_autofree char *sets = known ? g_strjoinv(", ", parts + 2) : NULL;
     g_autofree char *simd = known ? (*sets ? g_ascii_strup(sets, -1) : g_strdup("none")) : NULL;
     target->library_version = known ? g_strdup(parts[1]) : NULL;
     facts_set_text(target->facts, "simd", simd);
+}
+
+GPtrArray *library_describe(G_GNUC_UNUSED GError **error)
+{
+    const char *build =
+        library_build(library_offers(PRECISION_SINGLE, NULL) ? PRECISION_SINGLE : PRECISION_DOUBLE);
+    GPtrArray *targets = host_list_devices("fftw");
+    Target *target = g_ptr_array_index(targets, 0);
+
+    /* MKL has FFTW's interface too, and must not pass for FFTW. */
+    g_autofree char *mkl_version =
+        build && strstr(build, "MKL") ? library_collect_mkl(RTLD_DEFAULT, target->facts) : NULL;
+    if (mkl_version) {
+        target->library_version = g_strconcat("mkl-", mkl_version, NULL);
+        facts_set_text(target->facts, "library_name", "MKL");
+    } else {
+        describe_build(build, target);
+    }
 
     g_autofree char *path = chosen_path ? g_strdup(chosen_path) : library_path_of(build);
     library_collect(path, target->facts);
-    GPtrArray *targets = g_ptr_array_new_with_free_func((GDestroyNotify)target_free);
-    g_ptr_array_add(targets, target);
     return targets;
 }

@@ -121,6 +121,18 @@ static gboolean measure_ceilings(GPtrArray *readings, GError **error)
     return TRUE;
 }
 
+GPtrArray *host_list_devices(const char *backend)
+{
+    Target *target = target_new(backend);
+    target->device = host_cpu_model();
+    if (!target->device)
+        target->device = g_strdup("CPU");
+    facts_set_text(target->facts, "device_type", "cpu");
+    GPtrArray *targets = g_ptr_array_new_with_free_func((GDestroyNotify)target_free);
+    g_ptr_array_add(targets, target);
+    return targets;
+}
+
 const Runtime host_runtime = {
     .is_host = TRUE,
     .open = open_host,

@@ -1,0 +1,51 @@
+/* The MKL back end: plan.c transforms, and library.c finds MKL at run time.
+ *
+ * It calls MKL's own interface, DFTI, and none of the FFTW functions that MKL also exports: those names
+ * belong to the reference. What it needs of mkl_dfti.h is declared here, so that it builds where MKL is
+ * absent. */
+#pragma once
+
+#include "bench/worker/backend.h"
+
+typedef enum {
+    DFTI_NUMBER_OF_TRANSFORMS = 7,
+    DFTI_CONJUGATE_EVEN_STORAGE = 10,
+    DFTI_PLACEMENT = 11,
+    DFTI_INPUT_STRIDES = 12,
+    DFTI_OUTPUT_STRIDES = 13,
+    DFTI_INPUT_DISTANCE = 14,
+    DFTI_OUTPUT_DISTANCE = 15,
+} DftiParameter;
+
+typedef enum {
+    DFTI_COMPLEX = 32,
+    DFTI_REAL = 33,
+    DFTI_SINGLE = 35,
+    DFTI_DOUBLE = 36,
+    DFTI_COMPLEX_COMPLEX = 39,
+    DFTI_INPLACE = 43,
+    DFTI_NOT_INPLACE = 44,
+} DftiValue;
+
+typedef struct DftiDescriptor DftiDescriptor;
+typedef long (*DftiCompute)(DftiDescriptor *descriptor, void *in, ...);
+
+typedef struct {
+    long (*DftiCreateDescriptor)(DftiDescriptor **made, DftiValue precision, DftiValue domain, long rank,
+                                 ...);
+    long (*DftiSetValue)(DftiDescriptor *descriptor, DftiParameter parameter, ...);
+    long (*DftiCommitDescriptor)(DftiDescriptor *descriptor);
+    DftiCompute DftiComputeForward, DftiComputeBackward;
+    long (*DftiFreeDescriptor)(DftiDescriptor **descriptor);
+    char *(*DftiErrorMessage)(long status);
+    void (*MKL_Set_Dynamic)(int may_use_fewer);
+    int (*MKL_Set_Num_Threads_Local)(int threads);
+    int (*MKL_Get_Max_Threads)(void);
+} MklApi;
+
+extern MklApi mkl;
+extern const Backend mkl_backend;
+
+gboolean library_load(const char *path, GError **error);
+GPtrArray *library_describe(GError **error);
+gboolean library_check(long status, GError **error); /* of a DFTI call */

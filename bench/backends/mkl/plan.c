@@ -1,0 +1,125 @@
+#include "base/error.h"
+#include "bench/backends/mkl/mkl.h"
+#include "bench/runtimes/host/runtime.h"
+
+struct Plan {
+    DftiDescriptor *descriptor;
+    DftiCompute compute;
+    int loop_count;
+    Dimension loops[LAYOUT_MAX_LOOPS]; /* that MKL leaves to its caller, with their steps in bytes */
+};
+
+/* MKL takes a batch at one distance. It gets the longest loop, which is returned, and the plan keeps the
+ * rest. */
+static Dimension split_loops(const Problem *problem, Plan *plan)
+{
+    const Layout layout = problem_layout(problem);
+    const KindTraits *traits = &kind_traits[problem->kind];
+    const uint64_t in_bytes = precision_bytes(problem->precision) * (traits->real_input ? 1 : 2);
+    const uint64_t out_bytes = precision_bytes(problem->precision) * (traits->real_output ? 1 : 2);
+    int longest = 0;
+    for (int i = 0; i < layout.loop_count; i++)
+        longest = layout.loops[i].n >= layout.loops[longest].n ? i : longest;
+    for (int i = 0; i < layout.loop_count; i++) {
+        const Dimension loop = layout.loops[i];
+        if (i != longest)
+            plan->loops[plan->loop_count++] = (Dimension){loop.n, loop.in * in_bytes, loop.out * out_bytes};
+    }
+    return layout.loops[longest];
+}
+
+static gboolean use_threads(int threads, GError **error)
+{
+    mkl.MKL_Set_Dynamic(FALSE);
+    mkl.MKL_Set_Num_Threads_Local(threads);
+    const int given = mkl.MKL_Get_Max_Threads();
+    return given == threads ||
+           error_set(error, ERROR_UNSUPPORTED, "MKL gives %d of the %d threads; see to MKL_THREADING_LAYER",
+                     given, threads);
+}
+
+#define SET(parameter, value) library_check(mkl.DftiSetValue(*descriptor, parameter, value), error)
+
+static gboolean describe_problem(const Problem *problem, Dimension batch, DftiDescriptor **descriptor,
+                                 GError **error)
+{
+    const Layout layout = problem_layout(problem);
+
+    /* A list of strides begins with the offset of the first element. */
+    long lengths[SHAPE_MAX_RANK] = {0}, in[SHAPE_MAX_RANK + 1] = {0}, out[SHAPE_MAX_RANK + 1] = {0};
+    for (int axis = 0; axis < layout.rank; axis++) {
+        lengths[axis] = (long)layout.axes[axis].n;
+        in[axis + 1] = (long)layout.axes[axis].in;
+        out[axis + 1] = (long)layout.axes[axis].out;
+    }
+    const DftiValue precision = problem->precision == PRECISION_SINGLE ? DFTI_SINGLE : DFTI_DOUBLE;
+    const DftiValue domain = problem_is_real(problem) ? DFTI_REAL : DFTI_COMPLEX;
+    const long status = layout.rank == 1
+                            ? mkl.DftiCreateDescriptor(descriptor, precision, domain, 1, lengths[0])
+                            : mkl.DftiCreateDescriptor(descriptor, precision, domain, layout.rank, lengths);
+    return library_check(status, error) &&
+           SET(DFTI_PLACEMENT, problem->placement == PLACEMENT_IN ? DFTI_INPLACE : DFTI_NOT_INPLACE) &&
+           (domain == DFTI_COMPLEX || SET(DFTI_CONJUGATE_EVEN_STORAGE, DFTI_COMPLEX_COMPLEX)) &&
+           SET(DFTI_INPUT_STRIDES, in) && SET(DFTI_OUTPUT_STRIDES, out) &&
+           (problem->batch == 1 ||
+            (SET(DFTI_NUMBER_OF_TRANSFORMS, (long)batch.n) && SET(DFTI_INPUT_DISTANCE, (long)batch.in) &&
+             SET(DFTI_OUTPUT_DISTANCE, (long)batch.out)));
+}
+
+static void destroy(Plan *plan)
+{
+    if (plan->descriptor)
+        mkl.DftiFreeDescriptor(&plan->descriptor);
+    g_free(plan);
+}
+
+static Plan *plan(const CaseSpec *spec, G_GNUC_UNUSED Operands operands, GError **error)
+{
+    Plan *made = g_new0(Plan, 1);
+    made->compute =
+        kind_traits[spec->problem.kind].inverse ? mkl.DftiComputeBackward : mkl.DftiComputeForward;
+    const Dimension batch = split_loops(&spec->problem, made);
+    if (use_threads(MAX(spec->threads, 1), error) &&
+        describe_problem(&spec->problem, batch, &made->descriptor, error) &&
+        library_check(mkl.DftiCommitDescriptor(made->descriptor), error))
+        return made;
+    destroy(made);
+    return NULL;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): LAYOUT_MAX_LOOPS bounds it */
+static long compute(const Plan *plan, int depth, char *in, char *out)
+{
+    if (depth == plan->loop_count)
+        return plan->compute(plan->descriptor, in, out); /* in place, MKL does not read `out` */
+    const Dimension *loop = &plan->loops[depth];
+    long status = 0;
+    for (uint64_t i = 0; i < loop->n && status == 0; i++)
+        status = compute(plan, depth + 1, in + i * loop->in, out + i * loop->out);
+    return status;
+}
+
+static gboolean execute(Plan *plan, const Operands *operands, guint count, GError **error)
+{
+    long status = 0;
+    for (guint i = 0; i < count && status == 0; i++)
+        status = compute(plan, 0, operands[i].in, operands[i].out);
+    return library_check(status, error);
+}
+
+/* MKL tells nothing of its plans. */
+static void describe_plan(G_GNUC_UNUSED const Plan *plan, G_GNUC_UNUSED Facts *facts)
+{
+}
+
+const Backend mkl_backend = {
+    .name = "mkl",
+    .runtime = &host_runtime,
+    .first_plan_differs = TRUE,
+    .load = library_load,
+    .describe = library_describe,
+    .plan = plan,
+    .execute = execute,
+    .describe_plan = describe_plan,
+    .destroy = destroy,
+};

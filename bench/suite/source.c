@@ -10,6 +10,9 @@
 
 enum { MOST_FILE_BYTES = 8 << 20, MOST_FILES = 64 };
 
+/* The keys that name other suites, numbered after those of keys.h. */
+enum { KEY_INCLUDE = KEY_COUNT, KEY_EXTRAS, ALL_KEYS };
+
 /* One file while it is read. */
 typedef struct {
     Source *source;
@@ -17,7 +20,7 @@ typedef struct {
     Section shared;   /* [suite], and whatever comes before the first header */
     Section *current; /* `shared` or a block's */
     guint first_block;
-    const IniEntry *include;
+    const IniEntry *include, *extras;
 } Reader;
 
 static void block_free(void *data)
@@ -102,43 +105,45 @@ static char *place_of(const Reader *reader, const IniEntry *entry)
                            entry->section);
 }
 
-/* KEY_COUNT stands for `include`. */
 static const char *name_of(int key)
 {
-    return key == KEY_COUNT ? "include" : key_name((Key)key);
+    return key == KEY_INCLUDE ? "include" : key == KEY_EXTRAS ? "extras" : key_name((Key)key);
 }
 
 static int choose_key(const char *word, GError **error)
 {
-    const char *names[KEY_COUNT + 2] = {0};
-    int keys[KEY_COUNT + 1], count = 0;
-    for (int key = 0; key <= KEY_COUNT; key++)
+    const char *names[ALL_KEYS + 1] = {0};
+    int keys[ALL_KEYS], count = 0;
+    for (int key = 0; key < ALL_KEYS; key++)
         if ((names[count] = name_of(key)))
             keys[count++] = key;
     const int index = text_choose(word, names, "a key", error);
     return index < 0 ? index : keys[index];
 }
 
-static gboolean read_value(Reader *reader, Key key, const IniEntry *entry, GError **error)
+static gboolean read_value(Reader *reader, int key, const IniEntry *entry, GError **error)
 {
-    if (key_is_run_wide(key) && reader->current != &reader->shared)
+    const IniEntry **suites = key == KEY_INCLUDE  ? &reader->include
+                              : key == KEY_EXTRAS ? &reader->extras
+                                                  : NULL;
+    if ((suites || key_is_run_wide((Key)key)) && reader->current != &reader->shared)
         return error_set(error, ERROR_INPUT, "holds for the whole run; move it to the section [suite]");
-    if (key == KEY_COUNT ? reader->include != NULL : reader->current->values[key] != NULL)
+    if (suites ? *suites != NULL : reader->current->values[key] != NULL)
         return error_set(error, ERROR_INPUT,
                          "is given twice; keep one, with commas between the values of a list");
-    if (key == KEY_COUNT) {
-        reader->include = entry;
+    if (suites) {
+        *suites = entry;
         return TRUE;
     }
 
     g_auto(GStrv) glued = g_strsplit(entry->glued ? entry->glued : "", ";", 2);
-    g_autoptr(GArray) lost = glued[0] ? key_read(key, glued[0], NULL) : NULL;
+    g_autoptr(GArray) lost = glued[0] ? key_read((Key)key, glued[0], NULL) : NULL;
     if (lost)
         return error_set(error, ERROR_INPUT,
                          "';' starts a comment; put commas between values, or a space before a comment");
-    g_autofree char *line = place_of(reader, entry), *place = g_strconcat(line, ": ", key_name(key), NULL);
-    if ((reader->current->values[key] = key_read(key, entry->value, error)))
-        key_warn_of_thousands(key, entry->value, place);
+    g_autofree char *line = place_of(reader, entry), *place = g_strconcat(line, ": ", name_of(key), NULL);
+    if ((reader->current->values[key] = key_read((Key)key, entry->value, error)))
+        key_warn_of_thousands((Key)key, entry->value, place);
     return reader->current->values[key] != NULL;
 }
 
@@ -153,7 +158,7 @@ static gboolean read_entry(Reader *reader, const IniEntry *entry, GError **error
     const int key = choose_key(entry->key, error);
     if (key < 0)
         g_prefix_error(error, "%s: ", place);
-    else if (!read_value(reader, (Key)key, entry, error))
+    else if (!read_value(reader, key, entry, error))
         g_prefix_error(error, "%s %s: ", place, name_of(key));
     else
         return TRUE;
@@ -190,14 +195,17 @@ static void hand_down(Reader *reader)
 static gboolean read_suite(Source *source, const char *name, const char *folder, GError **error);
 
 /* NOLINTNEXTLINE(misc-no-recursion): MOST_FILES bounds it */
-static gboolean read_included(const Reader *reader, const char *path, GError **error)
+static gboolean read_included(const Reader *reader, const IniEntry *entry, const char *path, GError **error)
 {
+    if (!entry)
+        return TRUE;
     g_autofree char *folder = g_path_get_dirname(path);
-    g_auto(GStrv) names = g_strsplit(reader->include->value, ",", -1);
+    g_auto(GStrv) names = g_strsplit(entry->value, ",", -1);
     for (char **name = names; *name; name++) {
         if (*ini_trim(*name) && !read_suite(reader->source, *name, folder, error)) {
-            g_autofree char *place = place_of(reader, reader->include);
-            g_prefix_error(error, "%s include: ", place);
+            g_autofree char *place = place_of(reader, entry);
+            g_prefix_error(error, "%s %s: ", place,
+                           name_of(entry == reader->include ? KEY_INCLUDE : KEY_EXTRAS));
             return FALSE;
         }
     }
@@ -238,7 +246,8 @@ static gboolean read_suite(Source *source, const char *name, const char *folder,
         read = read_entry(&reader, g_ptr_array_index(entries, i), error);
     hand_down(&reader);
     section_clear(&reader.shared);
-    return read && (!reader.include || read_included(&reader, path, error));
+    return read && read_included(&reader, reader.include, path, error) &&
+           (source->resized || read_included(&reader, reader.extras, path, error));
 }
 
 gboolean source_read(Source *source, const char *name, GError **error)

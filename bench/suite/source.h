@@ -14,6 +14,7 @@ typedef struct {
     Section run_wide;  /* each key as the first file to give it has it */
     GString *text;     /* of all files */
     GHashTable *paths; /* already read, so that a file counts once */
+    gboolean resized;  /* set by the caller: the options give a size, so no `extras` are read */
 } Source;
 
 Source *source_new(void);

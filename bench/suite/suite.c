@@ -380,6 +380,7 @@ Suite *suite_load(const char *const *names, const char *fallback, const SuiteFla
         names = usual;
 
     g_autoptr(Source) source = source_new();
+    source->resized = sized;
     for (const char *const *name = names; *name; name++)
         if (!source_read(source, *name, error))
             return NULL;

@@ -31,8 +31,8 @@ use_made_up_reference() {
     render
     [[ $front == *'227 points take 449 ms on Mock G100 80GB, against 870 ms on the paper'* ]]
     [[ $front == *'17.50 µs at 220 points and 1.605 ms at 227'* ]]
-    [[ $front == *'134 times the speed of FFTW on its host (16 threads, estimate planner, not tuned, SIMD sse2 avx)'* ]]
-    [[ $front == *'pays from 225 points'* ]]
+    [[ $front == *'134 times for the transform alone. That is against FFTW (16 threads, estimate planner, SIMD sse2 avx, not tuned)'* ]]
+    [[ $front == *'pays with copies from between 223 and 225 , and alone already at 220 , the shortest measured'* ]]
     [[ $text == *'Total 254.0 261.1 290.9 294.5 403.7 429.3 620.5 1055'* ]]
     [[ $text == *'0.2500, bin 209715'*'0.2500, bin 26843545'* ]]
     [[ $text == *'depend on the length holds'*'with the length holds'*'length holds only as the paper times it'* ]]
@@ -48,7 +48,7 @@ use_made_up_reference() {
     render
     [[ $text == *'depend on the length does not hold'*'with the length does not hold'* ]]
     [[ $text == *'linear in the length does not hold'*'large lengths does not hold'* ]]
-    [[ $front == *'estimate planner, tuned,'* ]]
+    [[ $front == *'SIMD sse2 avx, tuned)'* ]]
     [[ $front == *'Over 5 shared cases, Mock G100 80GB is the faster device: Mock G110 80GB takes 1.50 times'* ]]
 }
 
@@ -131,7 +131,7 @@ use_made_up_reference() {
          UPDATE attempt SET status = 'skipped' WHERE case_id IN (
              SELECT id FROM fft_case WHERE threads = 1 AND points > 1 << 20 OR threads AND points IN (1 << 21, 1 << 22))"
     render
-    [[ $front == *'At 227 points'*'134 times the speed of FFTW on its host (16 threads,'* ]]
+    [[ $front == *'At 227 points'*'134 times for the transform alone. That is against FFTW (16 threads,'* ]]
 }
 
 @test "page one says what a mixed selection hides" {

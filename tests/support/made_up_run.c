@@ -9,7 +9,8 @@
 static int gpus = 1, extra_cases, day = 1, largest = 27, launches = 3;
 static double slowness = 1;
 static char *name, *label, *host = "node1", *source = "fftlab", *driver = "580.65.06";
-static gboolean contrary, trouble, tuned, no_cpu;
+static gboolean contrary, trouble, tuned, no_cpu, extras, mkl, old_driver;
+static double host_gbs;
 
 static const GOptionEntry options[] = {
     {"gpus", 0, 0, G_OPTION_ARG_INT, &gpus, "Each is slower than the one before", "N"},
@@ -27,6 +28,10 @@ static const GOptionEntry options[] = {
     {"trouble", 0, 0, G_OPTION_ARG_NONE, &trouble, "Failures, throttling and no finish", NULL},
     {"tuned", 0, 0, G_OPTION_ARG_NONE, &tuned, "FFTW used saved wisdom", NULL},
     {"no-cpu", 0, 0, G_OPTION_ARG_NONE, &no_cpu, "", NULL},
+    {"extras", 0, 0, G_OPTION_ARG_NONE, &extras, "Short lengths, graphs and fewer multiprocessors", NULL},
+    {"old-driver", 0, 0, G_OPTION_ARG_NONE, &old_driver, "It has no green contexts", NULL},
+    {"mkl", 0, 0, G_OPTION_ARG_NONE, &mkl, "It takes 0.4 of FFTW's time", NULL},
+    {"host-gbs", 0, 0, G_OPTION_ARG_DOUBLE, &host_gbs, "The host's ceiling; a GPU's is 3000", "X"},
     {0},
 };
 
@@ -71,13 +76,30 @@ static void time_published(Attempt *attempt, double m, double scale)
     add_time(attempt, PHASE_PUBLISHED_TOTAL, total, 0.02);
 }
 
-/* `m` is the size in units of 2^20 points. */
+/* `m` is the size in units of 2^20 points, which take 16 multiprocessors 50 us. */
+static double gpu_time_ms(const CaseSpec *spec, double m, double scale)
+{
+    if (spec->multiprocessors)
+        return fmax(0.8 * m / spec->multiprocessors, contrary ? 0 : 0.006);
+    if (contrary)
+        return 0.0125 * m * scale;
+    const gboolean is_short = extras && m < 1;
+    return is_short ? 0.003 + 0.0145 * m : 0.005 + 0.0125 * (1 + fmax(m - 1, 0) * scale);
+}
+
+/* Threads cost a short transform 10 us. */
+static double cpu_time_ms(int threads, double m, double scale)
+{
+    const gboolean is_short = extras && m < 1;
+    return scale *
+           (is_short ? 2 * m / sqrt(threads) + 0.01 * (threads > 1) : 2 * pow(m, 1.25) / sqrt(threads));
+}
+
 static void time_steady(Attempt *attempt, const CaseSpec *spec, double m, double scale)
 {
     const gboolean cpu = spec->threads > 0;
-    const double gpu_ms =
-        (contrary ? 0.0125 * m * scale : 0.005 + 0.0125 * (1 + fmax(m - 1, 0) * scale)) * slowness;
-    const double execute = cpu ? 2 * pow(m, 1.25) / sqrt(spec->threads) : gpu_ms;
+    const double execute =
+        cpu ? cpu_time_ms(spec->threads, m, fmin(scale, 1)) : gpu_time_ms(spec, m, scale) * slowness;
     add_time(attempt, PHASE_ALLOCATE, cpu ? 0.02 : 0.25, 0.1);
     add_time(attempt, PHASE_PLAN_FIRST, 3.1, 0.05);
     add_time(attempt, PHASE_PLAN, 1.3, 0.05);
@@ -89,14 +111,17 @@ static void time_steady(Attempt *attempt, const CaseSpec *spec, double m, double
     add_time(attempt, PHASE_DESTROY, 0.11, 0.1);
     add_time(attempt, PHASE_FREE, 0.2 + 0.01 * m, 0.1);
     if (cpu) {
-        facts_set_integer(attempt->facts, "tuned", tuned);
+        facts_set_integer(attempt->facts, "tuned", tuned && spec->planner);
         return;
     }
+    const double latency_ms = extras && m < 1 ? 0.005 : 0;
+    if (extras)
+        add_time(attempt, PHASE_EXECUTE_GRAPH, execute - 0.0015, 0.002);
     add_time(attempt, PHASE_CONTEXT, 250, 0.1);
-    add_time(attempt, PHASE_UPLOAD, 0.5 * m, 0.03);
-    add_time(attempt, PHASE_UPLOAD_PINNED, 0.1 * m, 0.01);
-    add_time(attempt, PHASE_DOWNLOAD, 0.5 * m, 0.03);
-    add_time(attempt, PHASE_DOWNLOAD_PINNED, 0.09 * m, 0.01);
+    add_time(attempt, PHASE_UPLOAD, latency_ms + 0.5 * m, 0.03);
+    add_time(attempt, PHASE_UPLOAD_PINNED, latency_ms + 0.1 * m, 0.01);
+    add_time(attempt, PHASE_DOWNLOAD, latency_ms + 0.5 * m, 0.03);
+    add_time(attempt, PHASE_DOWNLOAD_PINNED, latency_ms + 0.09 * m, 0.01);
 }
 
 static void add_case(Target *target, CaseSpec spec, double scale)
@@ -107,7 +132,10 @@ static void add_case(Target *target, CaseSpec spec, double scale)
     for (int launch = 1; launch <= launches; launch++) {
         Attempt *attempt = attempt_new(launch);
         attempt->relative_error = 1.5e-8 * log2((double)n);
-        if (spec.method == METHOD_PUBLISHED)
+        if (spec.multiprocessors && old_driver) {
+            attempt->status = STATUS_UNSUPPORTED;
+            attempt->message = g_strdup("this driver has no green contexts");
+        } else if (spec.method == METHOD_PUBLISHED)
             time_published(attempt, m, scale);
         else
             time_steady(attempt, &spec, m, scale);
@@ -118,10 +146,38 @@ static void add_case(Target *target, CaseSpec spec, double scale)
     g_ptr_array_add(target->cases, item);
 }
 
+static void add_extra(Target *target, CaseSpec spec, int exponent, uint64_t batch, double scale)
+{
+    spec.signal = SIGNAL_RANDOM;
+    spec.problem =
+        (Problem){KIND_R2C, {1, {1ULL << exponent}}, batch, PRECISION_SINGLE, .placement = PLACEMENT_OUT};
+    add_case(target, spec, scale);
+}
+
+/* As the suites crossover and multiprocessors have them. */
+static void add_extras(Target *target, CaseSpec spec, double scale)
+{
+    for (int exponent = 8; exponent < 20; exponent++)
+        add_extra(target, spec, exponent, 1, scale);
+    for (int exponent = 4; exponent <= 16; exponent++)
+        add_extra(target, spec, exponent, 64, scale);
+    static const int exponents[] = {10, 16, 20, 24};
+    for (size_t i = 0; !spec.threads && i < G_N_ELEMENTS(exponents); i++)
+        for (spec.multiprocessors = 8; spec.multiprocessors <= 128; spec.multiprocessors *= 2)
+            add_extra(target, spec, exponents[i], 1, scale);
+}
+
+static void add_ceiling(Target *target, const char *what, double x, double gbs)
+{
+    Reading *reading = reading_new("ceiling", what, x, gbs, "GB/s", BETTER_HIGHER);
+    reading->launch = 1;
+    g_ptr_array_add(target->readings, reading);
+}
+
 static void add_cases(Target *target, int threads, double scale)
 {
     const Method method = strcmp(source, "fftlab") ? METHOD_SINGLE_CALL : METHOD_STEADY;
-    const Planner planner = threads ? PLANNER_ESTIMATE : PLANNER_NONE;
+    const Planner planner = strcmp(target->backend, "fftw") == 0 ? PLANNER_ESTIMATE : PLANNER_NONE;
     for (int exponent = 20; exponent <= largest; exponent++) {
         Problem problem = {
             KIND_R2C, {1, {1ULL << exponent}}, 1, PRECISION_SINGLE, .placement = PLACEMENT_OUT};
@@ -130,6 +186,11 @@ static void add_cases(Target *target, int threads, double scale)
         if (!threads && method == METHOD_STEADY)
             add_case(target, (CaseSpec){problem, METHOD_PUBLISHED, SIGNAL_PAPER, planner, 0}, scale);
     }
+    if (extras)
+        add_extras(target, (CaseSpec){.method = method, .planner = planner, .threads = threads}, scale);
+    if (host_gbs > 0)
+        add_ceiling(target, threads ? "host_copy" : "device_copy", threads,
+                    threads ? host_gbs * sqrt(threads) / 4 : 3000);
     for (int i = 0; i < extra_cases; i++) {
         const Problem problem = {i / 2 % 2 ? KIND_R2C : KIND_C2C,
                                  {1, {64UL * (i / 4 + 1)}},
@@ -198,15 +259,16 @@ static Target *make_gpu(int index)
     return target;
 }
 
-static Target *make_cpu(void)
+static Target *make_cpu(gboolean is_mkl)
 {
-    Target *target = target_new("fftw");
+    Target *target = target_new(is_mkl ? "mkl" : "fftw");
     target->device = g_strdup("Mock(R) CPU 9000");
-    target->library_version = g_strdup("3.3.10");
+    target->library_version = g_strdup(is_mkl ? "2025.3" : "3.3.10");
     facts_set_text(target->facts, "device_type", "cpu");
-    facts_set_text(target->facts, "simd", "sse2 avx");
-    add_cases(target, 1, 1);
-    add_cases(target, 16, 1);
+    if (!is_mkl)
+        facts_set_text(target->facts, "simd", "sse2 avx");
+    add_cases(target, 1, is_mkl ? 0.4 : 1);
+    add_cases(target, 16, is_mkl ? 0.4 : 1);
     return target;
 }
 
@@ -234,7 +296,9 @@ static Run *make_run(void)
     for (int i = 0; i < gpus; i++)
         run_add_target(run, make_gpu(i));
     if (!no_cpu)
-        run_add_target(run, make_cpu());
+        run_add_target(run, make_cpu(FALSE));
+    if (mkl)
+        run_add_target(run, make_cpu(TRUE));
     return run;
 }
 

@@ -16,6 +16,7 @@ WITH described AS (
     SELECT t.*, r.reference, r.imported, r.source, r.host, r.age,
            t.id IN gpu_target AS gpu,
            (SELECT value FROM target_fact WHERE target_id = t.id AND name = 'library_xxh64') AS build,
+           (SELECT clip(value, 20) FROM target_fact WHERE target_id = t.id AND name = 'library_name') AS stand_in,
            t.backend LIKE 'probe-%' AS probe
     FROM target t JOIN runs r ON r.id = t.run_id)
 SELECT *,
@@ -42,10 +43,13 @@ SELECT *, '' AS name,
 FROM card;
 UPDATE cards SET name = model || coalesce(' (' || coalesce(place || ', ' || mark, place, mark) || ')', '');
 
+-- A library that stood in for the back end's own, as MKL can for FFTW, goes by its real name.
 CREATE TABLE systems AS
 SELECT system_id AS id, card_id, i.id AS target_id, run_id, min(i.age) AS age, backend, i.device, driver,
-       library_version, build, i.gpu, i.reference, i.imported, probe, c.name AS card, c.name AS name, '' AS full_name,
-       coalesce(d.title, clip(backend, 20)) AS library, coalesce(usual, 0) AS usual, coalesce(on_host, 0) AS on_host,
+       CASE WHEN library_version LIKE stand_in || '-%' THEN substr(library_version, length(stand_in) + 2)
+            ELSE library_version END AS library_version,
+       build, i.gpu, i.reference, i.imported, probe, c.name AS card, c.name AS name, '' AS full_name,
+       coalesce(stand_in, d.title, clip(backend, 20)) AS library, coalesce(usual, 0) AS usual, coalesce(on_host, 0) AS on_host,
        coalesce(compiles, 0) AS compiles, 0 AS style
 FROM identity i JOIN cards c ON c.id = i.card_id LEFT JOIN shipped d USING (backend) GROUP BY system_id;
 CREATE UNIQUE INDEX systems_by_id ON systems (id);

@@ -1,7 +1,8 @@
 -- Every case that was attempted. Where several runs tried the same case on one system, the newest is `latest`.
 CREATE TABLE tried AS
 SELECT c.id AS case_id, c.target_id, t.run_id, t.system_id, t.card_id, t.backend, t.gpu, t.on_host, t.reference, t.imported,
-       case_key, variant, layout, kind, shape, batch, precision, placement, method, signal, planner, threads, rank, points, flops,
+       case_key, variant, layout, kind, shape, batch, precision, placement, method, signal, planner, threads,
+       multiprocessors, rank, points, flops,
        traffic_bytes, status, stage, message, relative_error,
        kind || ' ' || size_label(shape) || CASE WHEN batch > 1 THEN ' batch ' || batch ELSE '' END || ' ' ||
            precision || ' ' || placement || coalesce(', ' || variant, '') AS problem,
@@ -14,10 +15,13 @@ CREATE INDEX tried_by_problem ON tried (problem, run_id);
 
 -- A row per phase of each case that passed its check. `noise` is half the range of the launches' medians, as
 -- a share of the time. One launch gives none: its samples agree far better than two launches would.
-CREATE VIEW timed AS
+CREATE VIEW every_time AS
 SELECT c.*, phase, launches, samples, median_ms AS ms, low_ms, high_ms,
        CASE WHEN launches > 1 THEN (high_ms - low_ms) / 2 / median_ms END AS noise
 FROM tried c JOIN summary USING (case_id);
+
+-- The same for whole devices. Sections read this, and find the rest in `confined`.
+CREATE VIEW timed AS SELECT * FROM every_time WHERE multiprocessors IS NULL;
 
 -- fftlab's own steady transform times. Imported data is never among them.
 CREATE VIEW steady AS

@@ -4,7 +4,7 @@ SELECT run_id, card_id, age, name, x, max(gbs) AS gbs, noise, low_gbs, high_gbs 
     SELECT t.run_id, t.card_id, t.age, r.name, x, median(value) AS gbs, (max(value) - min(value)) / 2 / median(value) AS noise,
            min(value) AS low_gbs, max(value) AS high_gbs
     FROM reading r JOIN targets t ON t.id = r.target_id
-    WHERE probe = 'ceiling' AND status = 'ok' AND value > 0 AND (gpu OR NOT reference) GROUP BY t.id, r.name, x)
+    WHERE probe = 'ceiling' AND status = 'ok' AND value > 0 GROUP BY t.id, r.name, x)
 GROUP BY run_id, card_id, name, x;
 CREATE INDEX ceiling_by_run ON ceiling (run_id, card_id, name, x);
 

@@ -2,7 +2,8 @@ CREATE TABLE phase_title (position INTEGER PRIMARY KEY, phase, title, part);
 INSERT INTO phase_title (phase, title, part) VALUES
     ('allocate', 'Allocate', 1), ('plan_first', 'First plan', NULL),
     ('plan', 'Plan', 2), ('upload', 'Upload', 3), ('upload_pinned', 'Upload, pinned', 3),
-    ('execute_first', 'First execute', NULL), ('execute', 'Execute', 4), ('execute_cold', 'Execute, cold', NULL),
+    ('execute_first', 'First execute', NULL), ('execute', 'Execute', 4),
+    ('execute_graph', 'Execute, from a graph', NULL), ('execute_cold', 'Execute, cold', NULL),
     ('download', 'Download', 5), ('download_pinned', 'Download, pinned', 5), ('destroy', 'Destroy', 6),
     ('free', 'Free', 6);
 
@@ -72,6 +73,9 @@ FROM job WHERE setup_id = :setup_id AND pinned = :pinned AND part = :part;
 -- name: bars
 SELECT DISTINCT x, size, sig(total, 2 + (total >= 100)) AS total FROM job
 WHERE setup_id = :setup_id AND pinned = :pinned;
+
+-- name: any_graph
+SELECT 1 FROM phase_time WHERE phase = 'execute_graph' LIMIT 1;
 
 -- name: in_appendix
 SELECT 1 FROM setup WHERE NOT prominent;

@@ -66,6 +66,16 @@ gain AS (
     FROM ratio GROUP BY origin HAVING count(*) >= 4)
 SELECT *, CASE WHEN small < 1.1 AND large >= 1.1 THEN 'holds' ELSE 'does not hold' END AS verdict FROM gain;
 
+-- One card on fewer multiprocessors is a better test than two cards. As above, the user's own GPUs come first.
+CREATE TABLE core_verdict AS
+SELECT * FROM (
+    SELECT reference, 1 AS choice,
+           CASE WHEN count(*) = 1 THEN name ELSE count(*) || CASE WHEN reference THEN ' reference' ELSE '' END || ' GPUs' END AS basis,
+           CASE WHEN min(verdict) = max(verdict) THEN verdict WHEN max(verdict = 'holds') THEN 'holds in part' ELSE 'undecided' END AS verdict
+    FROM confined_verdict GROUP BY reference
+    UNION ALL SELECT origin, 2, few || ' and ' || many, verdict FROM core_gain WHERE origin < 2)
+WHERE reference <= coalesce((SELECT reference FROM basis), 1) ORDER BY reference, choice LIMIT 1;
+
 CREATE TABLE big_spectrum AS
 SELECT s.name, points / 2 + 1 AS bins,
        (SELECT count(*) FROM spectrum WHERE case_id = d.case_id AND launch = d.launch) AS stretches,
@@ -90,7 +100,7 @@ verdict AS (
                 THEN 'holds only as the paper times it'
                 WHEN max(verdict = 'holds') THEN 'holds in part' ELSE 'undecided' END AS verdict
     FROM per_step GROUP BY number
-    UNION ALL SELECT * FROM (SELECT 4, few || ' and ' || many, verdict FROM core_gain WHERE origin < 2 ORDER BY origin LIMIT 1)
+    UNION ALL SELECT 4, basis, verdict FROM core_verdict
     UNION ALL SELECT 5, name, CASE peaks WHEN 3 THEN 'overcome' ELSE 'not overcome' END FROM big_spectrum)
 SELECT number, claim, brief, basis, coalesce(verdict, 'cannot be tested on this data') AS verdict
 FROM claim LEFT JOIN verdict USING (number);
@@ -131,8 +141,14 @@ SELECT few, few_cores, many, many_cores, size_label(low) AS low, size_label(high
        fixed(large, 2) AS large, verdict, origin = 2 AS cited
 FROM core_gain ORDER BY origin;
 
--- name: measured_core_gain
-SELECT 1 FROM core_gain WHERE origin < 2;
+-- name: confined_gains
+SELECT name, few, many, size_label(low) AS low, size_label(high) AS high, fixed(small, 2) AS small, fixed(large, 2) AS large,
+       verdict, size_label(last_level) AS last_level, size_label(pays) AS pays, verdict = 'holds' AS holds,
+       pays <= 1 << 20 AND high >= 1 << 20 AS all_large
+FROM confined_verdict ORDER BY system_id LIMIT 6;
+
+-- name: core_verdict
+SELECT 1 FROM core_verdict;
 
 -- name: big_spectrum
 SELECT name, sig(bins / 1e6, 2) AS millions, stretches, peaks FROM big_spectrum;

@@ -15,7 +15,7 @@ attempted AS (
     FROM tried c JOIN targets t ON t.id = c.target_id
     LEFT JOIN (SELECT case_id, median_ms AS ms, CASE WHEN launches > 1 THEN high_ms - low_ms ELSE iqr_ms END / 2 / median_ms AS noise
                FROM summary WHERE phase = 'execute' AND median_ms > 0) USING (case_id)
-    WHERE method = 'steady' AND NOT c.imported AND (c.card_id IN rivalled OR c.system_id IN compiler))
+    WHERE method = 'steady' AND multiprocessors IS NULL AND NOT c.imported AND (c.card_id IN rivalled OR c.system_id IN compiler))
 SELECT * FROM (
     SELECT *, row_number() OVER (PARTITION BY card_id, problem, backend
                                  ORDER BY (run_id, card_id) NOT IN mixed, age, ms IS NULL, ms, case_id) AS choice

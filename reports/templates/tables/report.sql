@@ -7,7 +7,8 @@ CREATE TABLE catalog (position INTEGER PRIMARY KEY, topic TEXT, name TEXT UNIQUE
 CREATE TABLE reference_run (uuid TEXT PRIMARY KEY);
 
 -- What the workers that come with fftlab declare. A `usual` one measures a suite that names no back end.
-CREATE TABLE shipped (backend TEXT PRIMARY KEY, title TEXT, usual INTEGER, gpu INTEGER, on_host INTEGER, compiles INTEGER);
+CREATE TABLE shipped (backend TEXT PRIMARY KEY, title TEXT, usual INTEGER, gpu INTEGER, on_host INTEGER, compiles INTEGER,
+                      tunes INTEGER);
 
 -- An imported file gives no device type, but its back end may.
 CREATE VIEW gpu_target AS

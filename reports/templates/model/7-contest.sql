@@ -1,0 +1,130 @@
+-- The GPU against the CPU of its own host. Page one's speed-up is a row of `headline`.
+
+-- A GPU's case beside a host library's on the same problem in the same run, so the two always share a host.
+CREATE TABLE pair AS
+SELECT g.system_id, g.run_id, g.case_id, g.problem, g.points, c.case_id AS cpu_case_id, c.system_id AS cpu_id,
+       c.threads, c.planner, c.ms AS cpu_ms, c.noise AS cpu_noise, c.case_id IN tuned_case AS tuned,
+       g.case_id IN (SELECT case_id FROM paper_case WHERE placement = 'out') AS paper,
+       dense_rank() OVER (ORDER BY c.system_id, c.threads, c.planner) AS rival_id,
+       row_number() OVER (PARTITION BY g.case_id ORDER BY c.ms, c.case_id) = 1 AS fastest
+FROM steady g CROSS JOIN steady c ON c.problem = g.problem AND c.run_id = g.run_id AND c.signal IS g.signal
+WHERE g.gpu AND g.latest AND c.on_host AND g.ms > 0 AND c.ms > 0;
+CREATE INDEX pair_by_case ON pair (case_id);
+
+-- A rival is a host library with one choice of threads and planner. `settings` is all else that its time depends
+-- on, but for tuning, which may differ from case to case. A library that has no planner leaves none unknown.
+CREATE TABLE rival AS
+SELECT rival_id, s.card AS cpu, s.card_id, s.library, threads, planner, s.library IS d.title AND d.tunes AS tunes,
+       coalesce(plural(threads, 'thread'), 'threads unknown') ||
+       CASE WHEN s.library IS d.title THEN coalesce(', ' || planner || ' planner', '') ELSE '' END ||
+       coalesce(', SIMD ' || (SELECT clip(value, 30) FROM target_fact WHERE target_id = s.target_id AND name = 'simd'), '')
+           AS settings,
+       s.library || coalesce(' ' || clip(s.library_version, 20), '') AS release
+FROM pair JOIN systems s ON s.id = cpu_id LEFT JOIN shipped d USING (backend) GROUP BY rival_id;
+
+-- The ways to count a GPU's time, the dearest first.
+CREATE TABLE route (route INTEGER PRIMARY KEY, title, transform, upload, download);
+INSERT INTO route VALUES
+    (1, 'With pageable copies', 'execute', 'upload', 'download'),
+    (2, 'With pinned copies', 'execute', 'upload_pinned', 'download_pinned'),
+    (3, 'Transform alone', 'execute', NULL, NULL),
+    (4, 'Alone, from a CUDA graph', 'execute_graph', NULL, NULL);
+
+-- Each case against the fastest rival on that very problem. A ratio is taken to be good to 1% at best, and to 10%
+-- where a side had only one launch.
+CREATE TABLE speedup AS
+SELECT *, cpu_ms / gpu_ms AS ratio, coalesce(max(cpu_noise + gpu_noise, 0.01), 0.1) AS noise FROM (
+    SELECT p.*, route, sum(median_ms) AS gpu_ms,
+           CASE WHEN min(launches) > 1 THEN sum(high_ms - low_ms) / 2 / sum(median_ms) END AS gpu_noise
+    FROM pair p CROSS JOIN route CROSS JOIN summary s ON s.case_id = p.case_id AND phase IN (transform, upload, download)
+    WHERE fastest GROUP BY p.case_id, route HAVING count(*) = 1 + 2 * (upload IS NOT NULL) AND gpu_ms > 0);
+CREATE INDEX speedup_by_case ON speedup (case_id, route);
+
+-- A series is the lengths of one 1-D transform at one batch: the paper's, and any other with four or more.
+CREATE TABLE series_case AS
+WITH member AS (
+    SELECT p.system_id, case_id, p.points, paper, kind, precision, placement, batch,
+           dense_rank() OVER (ORDER BY p.system_id, (kind, precision, placement) <> ('r2c', 'single', 'out'),
+                                       kind, precision, placement, batch) AS series_id,
+           row_number() OVER (PARTITION BY p.system_id, p.problem ORDER BY paper DESC, case_id) AS choice
+    FROM pair p JOIN tried USING (case_id) WHERE fastest AND rank = 1 AND variant IS NULL)
+SELECT * FROM member WHERE choice = 1
+AND series_id IN (SELECT series_id FROM member WHERE choice = 1 GROUP BY series_id HAVING max(paper) OR count(*) >= 4);
+
+CREATE TABLE series AS
+SELECT series_id, system_id, batch, kind || ' ' || precision || ' ' || placement AS family,
+       CASE batch WHEN 1 THEN 'one transform' ELSE 'a batch of ' || batch END AS amount,
+       row_number() OVER (PARTITION BY system_id ORDER BY series_id) AS place
+FROM series_case GROUP BY series_id;
+
+-- The GPU `pays` from the least length at which, and at every larger one, it leads by more than the noise. The
+-- crossover lies between that and the last length at which it is `behind` by as much.
+CREATE TABLE crossover AS
+WITH step AS (
+    SELECT series_id, route, c.points, ratio > 1 + noise AS leads, ratio < 1 / (1 + noise) AS lags,
+           min(ratio > 1 + noise) OVER (PARTITION BY series_id, route ORDER BY c.points DESC) AS stays_ahead
+    FROM series_case c JOIN speedup USING (case_id)),
+found AS (
+    SELECT series_id, route, min(points) AS low, max(points) AS high, min(CASE WHEN stays_ahead THEN points END) AS pays,
+           max(CASE WHEN lags THEN points END) AS behind, sum(leads AND NOT stays_ahead) AS other_leads
+    FROM step GROUP BY series_id, route)
+SELECT *, CASE WHEN pays IS NULL AND other_leads THEN 'at ' || plural(other_leads, 'length') || ', but not at ' || size_label(high)
+               WHEN pays IS NULL AND low = high THEN 'not at ' || size_label(high)
+               WHEN pays IS NULL THEN 'at no length from ' || size_label(low) || ' to ' || size_label(high)
+               WHEN pays = low THEN 'already at ' || size_label(low) || ', the shortest measured'
+               WHEN behind IS NULL THEN 'from ' || size_label(pays) || ' at the latest'
+               ELSE 'from between ' || size_label(behind) || ' and ' || size_label(pays) END ||
+          CASE WHEN pays AND other_leads THEN ' (and at ' || plural(other_leads, 'shorter length') || ')' ELSE '' END AS verdict
+FROM found;
+
+-- Each GPU's speed-up on its longest transform of the paper's, or else on its largest problem. A side's share is
+-- of the fastest copy in its own memory that the same run measured.
+CREATE TABLE showdown AS
+WITH chosen AS (
+    SELECT s.*, card_id, traffic_bytes, reference,
+           row_number() OVER (PARTITION BY s.system_id ORDER BY paper DESC, traffic_bytes DESC, case_id) AS choice
+    FROM speedup s JOIN tried USING (case_id) WHERE route = 3),
+bounded AS (
+    SELECT c.*, (SELECT max(gbs) FROM ceiling WHERE run_id = c.run_id AND card_id = c.card_id AND name = 'device_copy') AS gpu_ceiling_gbs,
+           (SELECT max(gbs) FROM ceiling WHERE run_id = c.run_id AND card_id = r.card_id AND name = 'host_copy') AS cpu_ceiling_gbs
+    FROM chosen c JOIN rival r USING (rival_id) WHERE choice = 1)
+SELECT *, traffic_bytes / gpu_ms / 1e6 / gpu_ceiling_gbs AS gpu_share, traffic_bytes / cpu_ms / 1e6 / cpu_ceiling_gbs AS cpu_share
+FROM bounded;
+
+-- What the run left untried on that problem.
+CREATE TABLE remedy AS
+WITH field AS (SELECT s.system_id, s.run_id, p.tuned, r.* FROM showdown s JOIN pair p USING (case_id) JOIN rival r ON r.rival_id = p.rival_id)
+SELECT system_id, 1 AS position, 'measure ' || title || ' too (--backend ' || backend || ')' AS remedy FROM showdown s, shipped
+WHERE on_host AND title NOT IN (SELECT library FROM field WHERE system_id = s.system_id)
+UNION ALL SELECT system_id, 2, 'tune ' || library || ' (fftlab tune)' FROM field WHERE tunes
+          GROUP BY system_id, library HAVING NOT max(tuned OR coalesce(planner, 'estimate') <> 'estimate')
+UNION ALL SELECT system_id, 3, 'use every core (--threads all)' FROM field f GROUP BY system_id
+          HAVING max(threads) < (SELECT value FROM run_fact WHERE run_id = f.run_id AND name = 'cpu_usable_cores')
+ORDER BY system_id, position;
+
+-- The same in words, a row for each GPU, the user's own first. `copied`, `pinned`, `alone` and `ceilings` are
+-- ratios, and the shares are in per cent. `shares`, `caution` and `crossover` are whole sentences, or NULL.
+-- The CPU is far from its ceiling under a quarter of it, unless the GPU is about as far from its own.
+CREATE TABLE headline AS
+WITH worded AS (
+    SELECT h.system_id, h.reference, s.name, paper, r.cpu,
+           CASE WHEN paper THEN size_label(points) || ' points' ELSE problem END AS subject,
+           r.library || ' (' || settings || CASE WHEN tuned THEN ', tuned' WHEN tunes THEN ', not tuned' ELSE '' END || ')' AS rival,
+           (SELECT count(*) FROM pair WHERE case_id = h.case_id) AS rivals,
+           (SELECT digits(ratio, noise) FROM speedup WHERE case_id = h.case_id AND route = 1) AS copied,
+           (SELECT digits(ratio, noise) FROM speedup WHERE case_id = h.case_id AND route = 2) AS pinned,
+           digits(ratio, noise) AS alone, sig(100 * gpu_share, 2) AS gpu_share, sig(100 * cpu_share, 2) AS cpu_share,
+           sig(gpu_ceiling_gbs / cpu_ceiling_gbs, 2) AS ceilings, h.cpu_share < 0.25 AND h.gpu_share > 1.25 * h.cpu_share AS flatters,
+           (SELECT listing(remedy) FROM remedy WHERE system_id = h.system_id) AS remedy
+    FROM showdown h JOIN systems s ON s.id = h.system_id JOIN rival r USING (rival_id))
+SELECT *, coalesce('The GPU then reaches ' || gpu_share || '% of its memory ceiling, and the CPU ' || cpu_share || '% of its own.',
+                   'That run did not measure both memory ceilings, so it cannot say how well each side is used.') AS shares,
+       CASE WHEN flatters THEN 'The ratio flatters the GPU, whose ceiling is only ' || ceilings || ' times the CPU’s. ' ||
+            coalesce('For a fairer one, ' || remedy || '.', 'Quote the two ratios together, or measure a faster CPU library.') END AS caution,
+       (SELECT group_concat(sentence, ' ') FROM (
+            SELECT 'For ' || amount || CASE WHEN family = 'r2c single out' THEN '' ELSE ' (' || family || ')' END ||
+                   ' the GPU pays ' || coalesce('with copies ' || copied.verdict || ', and ', '') || 'alone ' || alone.verdict || '.' AS sentence
+            FROM series s JOIN crossover alone ON alone.series_id = s.series_id AND alone.route = 3
+            LEFT JOIN crossover copied ON copied.series_id = s.series_id AND copied.route = 1
+            WHERE s.system_id = worded.system_id AND place <= 2 ORDER BY place)) AS crossover
+FROM worded ORDER BY system_id;

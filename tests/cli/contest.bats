@@ -22,7 +22,7 @@ section() {
     make_up --mkl --host-gbs 200
     render
     # MKL takes 86.1 ms, and the GPU 1.605 ms and 128 ms of copies. Each side moves 1 GiB.
-    [[ $front == *'0.66 times the CPU'*'with pageable copies, and at 54 times for the transform alone'* ]]
+    [[ $front == *'0.66 times the CPU'*'with pageable copies (3.3 with pinned), and at 54 times for the transform alone'* ]]
     [[ $front == *'against MKL (16 threads), the fastest of the 4 CPU setups'* ]]
     [[ $front == *'22% of its memory ceiling, and the CPU 6.2% of its own'* ]]
     [[ $front == *'flatters the GPU, whose ceiling is only 15 times'*'For a fairer one, tune FFTW (fftlab tune).'* ]]
@@ -52,8 +52,8 @@ section() {
     make_up --extras
     render
     # One thread takes 2 ms for 2^20 points, and so 2.0 and 3.9 us for 1024 and 2048. The GPU takes 3.0, or 1.5 from a graph.
-    [[ $front == *'For one transform the GPU pays with copies from between 2²³ and 2²⁵, and alone from between 1024 and 2048.'* ]]
-    [[ $front == *'For a batch of 64 the GPU pays with copies at no length from 16 to 2¹⁶, and alone from between 16 and 32.'* ]]
+    [[ $front == *'For one transform the GPU pays with pageable copies from between 2²³ and 2²⁵; with pinned copies from between '*'; alone from between 1024 and 2048.'* ]]
+    [[ $front == *'For a batch of 64 the GPU pays with pageable copies at no length from 16 to 2¹⁶; '*'; alone from between 16 and 32.'* ]]
     [[ $text == *'from between 1024 and 2048 | from between 512 and 1024 |'* ]]
     [[ $text == *'FFTW on 1 thread at 256 to 4096; FFTW on 16 threads at 8192 to 2²⁷.'* ]]
     [[ $text == *'Execute, from a graph | 0.01600'* ]]
@@ -77,7 +77,7 @@ section() {
     [[ $text == *'only at large lengths | holds | Mock G100 80GB |'* ]]
     [[ $text == *'On 128 multiprocessors, Mock G100 80GB runs at 1.00 times its speed on 8 at 1024 points, and at 16.00 times at 2²⁴'* ]]
     [[ $text == *'More cores pay from between 2¹⁶ and 2²⁰ points, so every length of the paper is a large one'* ]]
-    [[ $text == *'| r2c 2²⁴ single out | 1600 | 800.0 | 400.0 | 200.0 | 100.0 | 16.00 |'* ]]
+    [[ $text == *'| r2c 2²⁴ single out | 1600 | 800 | 400.0 | 200.0 | 100.0 | 16.00 |'* ]]
     make_up --day 2 --extras --largest 23 --contrary
     render
     [[ $text == *'only at large lengths | does not hold |'* ]]

@@ -32,7 +32,7 @@ use_made_up_reference() {
     [[ $front == *'227 points take 449 ms on Mock G100 80GB, against 870 ms on the paper'* ]]
     [[ $front == *'17.50 µs at 220 points and 1.605 ms at 227'* ]]
     [[ $front == *'134 times for the transform alone. That is against FFTW (16 threads, estimate planner, SIMD sse2 avx, not tuned)'* ]]
-    [[ $front == *'pays with copies from between 223 and 225 , and alone already at 220 , the shortest measured'* ]]
+    [[ $front == *'pays with pageable copies from between 223 and 225 ; '*'; alone already at 220 , the shortest measured'* ]]
     [[ $text == *'Total 254.0 261.1 290.9 294.5 403.7 429.3 620.5 1055'* ]]
     [[ $text == *'0.2500, bin 209715'*'0.2500, bin 26843545'* ]]
     [[ $text == *'depend on the length holds'*'with the length holds'*'length holds only as the paper times it'* ]]

@@ -11,16 +11,17 @@ FROM steady g CROSS JOIN steady c ON c.problem = g.problem AND c.run_id = g.run_
 WHERE g.gpu AND g.latest AND c.on_host AND g.ms > 0 AND c.ms > 0;
 CREATE INDEX pair_by_case ON pair (case_id);
 
--- A rival is a host library with one choice of threads and planner. `settings` is all else that its time depends
--- on, but for tuning, which may differ from case to case. A library that has no planner leaves none unknown.
+-- A rival is a host library with one choice of threads and planner. Its title states all that its time depends on.
+-- A library in another's place has neither that one's planners nor its tuning.
 CREATE TABLE rival AS
-SELECT rival_id, s.card AS cpu, s.card_id, s.library, threads, planner, s.library IS d.title AND d.tunes AS tunes,
-       coalesce(plural(threads, 'thread'), 'threads unknown') ||
-       CASE WHEN s.library IS d.title THEN coalesce(', ' || planner || ' planner', '') ELSE '' END ||
-       coalesce(', SIMD ' || (SELECT clip(value, 30) FROM target_fact WHERE target_id = s.target_id AND name = 'simd'), '')
-           AS settings,
-       s.library || coalesce(' ' || clip(s.library_version, 20), '') AS release
-FROM pair JOIN systems s ON s.id = cpu_id LEFT JOIN shipped d USING (backend) GROUP BY rival_id;
+WITH described AS (
+    SELECT rival_id, s.card AS cpu, s.card_id, s.library, threads, planner, coalesce(s.library = d.title AND d.tunes, 0) AS tunes,
+           s.library || coalesce(' ' || clip(s.library_version, 20), '') AS release,
+           CASE WHEN s.library IS d.title THEN coalesce(', ' || planner || ' planner', '') ELSE '' END ||
+           coalesce(', SIMD ' || (SELECT clip(value, 30) FROM target_fact WHERE target_id = s.target_id AND name = 'simd'), '') AS build
+    FROM pair JOIN systems s ON s.id = cpu_id LEFT JOIN shipped d USING (backend) GROUP BY rival_id),
+opened AS (SELECT *, library || ' (' || coalesce(plural(threads, 'thread'), 'threads unknown') || build AS opening FROM described)
+SELECT *, opening || CASE WHEN tunes THEN ', not tuned)' ELSE ')' END AS title, opening || ', tuned)' AS tuned_title FROM opened;
 
 -- The ways to count a GPU's time, the dearest first.
 CREATE TABLE route (route INTEGER PRIMARY KEY, title, transform, upload, download);
@@ -109,7 +110,7 @@ CREATE TABLE headline AS
 WITH worded AS (
     SELECT h.system_id, h.reference, s.name, paper, r.cpu,
            CASE WHEN paper THEN size_label(points) || ' points' ELSE problem END AS subject,
-           r.library || ' (' || settings || CASE WHEN tuned THEN ', tuned' WHEN tunes THEN ', not tuned' ELSE '' END || ')' AS rival,
+           CASE WHEN tuned THEN tuned_title ELSE r.title END AS rival,
            (SELECT count(*) FROM pair WHERE case_id = h.case_id) AS rivals,
            (SELECT digits(ratio, noise) FROM speedup WHERE case_id = h.case_id AND route = 1) AS copied,
            (SELECT digits(ratio, noise) FROM speedup WHERE case_id = h.case_id AND route = 2) AS pinned,
@@ -117,14 +118,16 @@ WITH worded AS (
            sig(gpu_ceiling_gbs / cpu_ceiling_gbs, 2) AS ceilings, h.cpu_share < 0.25 AND h.gpu_share > 1.25 * h.cpu_share AS flatters,
            (SELECT listing(remedy) FROM remedy WHERE system_id = h.system_id) AS remedy
     FROM showdown h JOIN systems s ON s.id = h.system_id JOIN rival r USING (rival_id))
-SELECT *, coalesce('The GPU then reaches ' || gpu_share || '% of its memory ceiling, and the CPU ' || cpu_share || '% of its own.',
+SELECT *, coalesce('In the transform alone the GPU reaches ' || gpu_share || '% of its memory ceiling, and the CPU ' || cpu_share || '% of its own.',
                    'That run did not measure both memory ceilings, so it cannot say how well each side is used.') AS shares,
        CASE WHEN flatters THEN 'The ratio flatters the GPU, whose ceiling is only ' || ceilings || ' times the CPU’s. ' ||
             coalesce('For a fairer one, ' || remedy || '.', 'Quote the two ratios together, or measure a faster CPU library.') END AS caution,
        (SELECT group_concat(sentence, ' ') FROM (
             SELECT 'For ' || amount || CASE WHEN family = 'r2c single out' THEN '' ELSE ' (' || family || ')' END ||
-                   ' the GPU pays ' || coalesce('with copies ' || copied.verdict || ', and ', '') || 'alone ' || alone.verdict || '.' AS sentence
+                   ' the GPU pays ' || coalesce('with pageable copies ' || copied.verdict || '; ', '') ||
+                   coalesce('with pinned copies ' || pinned.verdict || '; ', '') || 'alone ' || alone.verdict || '.' AS sentence
             FROM series s JOIN crossover alone ON alone.series_id = s.series_id AND alone.route = 3
             LEFT JOIN crossover copied ON copied.series_id = s.series_id AND copied.route = 1
+            LEFT JOIN crossover pinned ON pinned.series_id = s.series_id AND pinned.route = 2
             WHERE s.system_id = worded.system_id AND place <= 2 ORDER BY place)) AS crossover
 FROM worded ORDER BY system_id;

@@ -5,7 +5,7 @@ SELECT CASE WHEN min(usual) THEN listing(DISTINCT s.library) ELSE 'GPU libraries
 FROM headline JOIN systems s ON s.id = system_id GROUP BY 'all';
 
 -- name: headlines
-SELECT *, row_number() OVER (ORDER BY system_id) = 1 AS leading FROM headline ORDER BY system_id LIMIT 40;
+SELECT * FROM headline ORDER BY system_id LIMIT 40;
 
 -- name: headline
 SELECT *, rivals > 1 AS contested FROM headline ORDER BY system_id LIMIT 1;
@@ -26,12 +26,14 @@ WHERE system_id = :system_id AND paper AND route = :route AND points = :points L
 
 -- Those that are ever the fastest are never left out for want of room.
 -- name: rivals
-SELECT * FROM (
-    SELECT rival_id, release || ', ' || settings ||
-           CASE WHEN NOT tunes THEN '' WHEN min(tuned) THEN ', tuned' WHEN max(tuned) THEN ', partly tuned' ELSE ', not tuned' END AS rival
-    FROM pair JOIN rival USING (rival_id) WHERE system_id = :system_id AND paper
-    GROUP BY rival_id ORDER BY max(fastest) DESC, rival_id LIMIT 8)
-ORDER BY rival_id;
+SELECT *, row_number() OVER (PARTITION BY release, build ORDER BY rival_id) = 1 AS opens,
+       min(rival_id) OVER (PARTITION BY release, build) AS first_id
+FROM (SELECT rival_id, release, coalesce(plural(r.threads, 'thread'), 'Threads unknown') AS threads,
+             substr(build || CASE WHEN NOT tunes THEN '' WHEN min(tuned) THEN ', tuned' WHEN max(tuned) THEN ', partly tuned'
+                                  ELSE ', not tuned' END, 3) AS build
+      FROM pair JOIN rival r USING (rival_id) WHERE system_id = :system_id AND paper
+      GROUP BY rival_id ORDER BY max(fastest) DESC, rival_id LIMIT 8)
+ORDER BY first_id, rival_id;
 
 -- name: cpu_cell
 SELECT digits(cpu_ms, cpu_noise) AS cpu_ms, fastest FROM pair
@@ -42,7 +44,7 @@ CREATE TABLE shown AS
 SELECT * FROM (SELECT *, dense_rank() OVER (ORDER BY system_id) AS gpu_place FROM series) WHERE place <= 2 + 4 * (gpu_place <= 3);
 
 -- name: shown_series
-SELECT series_id, name, family, amount, gpu_place, place = 1 AS opens FROM shown JOIN systems s ON s.id = system_id
+SELECT series_id, name, family, amount, place = 1 AS opens FROM shown JOIN systems s ON s.id = system_id
 ORDER BY series_id LIMIT 40;
 
 -- name: all_routes
@@ -81,8 +83,7 @@ SELECT 1 WHERE (SELECT count(DISTINCT system_id) FROM other) <= 4;
 
 -- name: other_gpus
 SELECT system_id, name, listing(rival || ' in ' || cases) AS winners FROM (
-    SELECT system_id, library || ' (' || settings || CASE WHEN tuned THEN ', tuned' WHEN tunes THEN ', not tuned' ELSE '' END || ')' AS rival,
-           plural(count(*), 'case') AS cases
+    SELECT system_id, CASE WHEN tuned THEN tuned_title ELSE title END AS rival, plural(count(*), 'case') AS cases
     FROM other JOIN rival USING (rival_id) WHERE route = 3 GROUP BY system_id, rival_id, tuned ORDER BY system_id, count(*) DESC, rival_id, tuned)
 JOIN systems s ON s.id = system_id GROUP BY system_id ORDER BY system_id LIMIT 24;
 

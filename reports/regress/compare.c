@@ -192,15 +192,16 @@ static void examine_pair(Comparison *comparison, Pair *pair)
             continue;
         const GPtrArray *before = g_hash_table_lookup(base, subject);
         const GPtrArray *after = g_hash_table_lookup(new, subject);
+        const GPtrArray *first = g_hash_table_lookup(first_stage, subject);
         const GPtrArray *crash = after ? NULL : find_crash(new, new_subjects, subject);
         const Finding finding = finding_of(pair, before, crash ? crash : after);
         const gboolean flaky = finding.base.launches > finding.base.failed && finding.new.launches;
         pair->cases += (finding.base.working || flaky) && !subject_is_ceiling(subject);
         if (!crash || g_hash_table_add(crashes, (void *)crash))
             findings_examine(comparison->findings, finding, before, crash ? crash : after);
-        if (g_hash_table_contains(first_stage, subject) && subject->better != BETTER_NEITHER &&
-            has_times(&finding.base) && has_times(&finding.new))
-            add_rows(comparison, pair, finding, before, after, g_hash_table_lookup(first_stage, subject));
+        if (after && first && subject->better != BETTER_NEITHER && has_times(&finding.base) &&
+            has_times(&finding.new))
+            add_rows(comparison, pair, finding, before, after, first);
     }
     for (guint i = 0; i < new_subjects->len; i++) {
         const GPtrArray *after = g_hash_table_lookup(new, new_subjects->pdata[i]);

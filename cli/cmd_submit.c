@@ -95,7 +95,7 @@ static Outcome run(const Invocation *invocation, GError **error)
     g_autofree char *folder = submit_name_folder(invocation->db_path);
     g_autoptr(GPtrArray) places = NULL;
     if (!check_request(invocation, folder, error) ||
-        ((nodes || gpus) && !(places = places_find(nodes, gpus, partition, error))) ||
+        ((nodes || gpus) && !(places = places_find(nodes, gpus, partition, sbatch_options, error))) ||
         !check_places(places, error))
         return OUTCOME_ERROR;
 

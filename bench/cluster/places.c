@@ -85,9 +85,10 @@ static gboolean add_gpu_type(GPtrArray *places, const GPtrArray *nodes, const ch
     return TRUE;
 }
 
-GPtrArray *places_find(char *const *host_lists, char *const *gpu_lists, const char *partition, GError **error)
+GPtrArray *places_find(char *const *host_lists, char *const *gpu_lists, const char *partition,
+                       char *const *sbatch_options, GError **error)
 {
-    g_autoptr(GPtrArray) nodes = slurm_nodes(partition, error);
+    g_autoptr(GPtrArray) nodes = slurm_nodes(partition, slurm_names_reservation(sbatch_options), error);
     if (!nodes)
         return NULL;
     if (partition && nodes->len == 0) {

@@ -14,4 +14,4 @@ typedef struct {
 /* The Places, each once, for NULL-terminated lists of host lists and of comma-separated GPU types. Either may
  * be NULL. A name that `partition` (or the cluster) lacks is an ERROR_INPUT. Freed with the array. */
 GPtrArray *places_find(char *const *host_lists, char *const *gpu_lists, const char *partition,
-                       GError **error);
+                       char *const *sbatch_options, GError **error);

@@ -48,16 +48,36 @@ static void read_gpus(const char *resources, SlurmNode *node)
     }
 }
 
-static gboolean is_usable(const char *state)
+/* A state such as "idle*" or "mixed$" ends in a mark. Power saving and reboots pass by themselves. */
+static gboolean is_usable(const char *state, gboolean in_reservation)
 {
-    static const char *const unusable[] = {"down", "drain", "fail", "future", "inval"};
+    static const char *const unusable[] = {"down", "drain", "fail", "future", "inval", "unk"};
     for (size_t i = 0; i < G_N_ELEMENTS(unusable); i++)
         if (g_str_has_prefix(state, unusable[i]))
             return FALSE;
-    return TRUE;
+    const gboolean reserved =
+        g_str_has_prefix(state, "res") || g_str_has_prefix(state, "maint") || strchr(state, '$');
+    return !strchr(state, '*') && (!reserved || in_reservation);
 }
 
-GPtrArray *slurm_nodes(const char *partition, GError **error)
+static char *explain_state(const char *state)
+{
+    const char *meaning = strchr(state, '*')   ? " (not responding)"
+                          : strchr(state, '$') ? " (in maintenance)"
+                                               : "";
+    return g_strconcat(state, meaning, NULL);
+}
+
+gboolean slurm_names_reservation(char *const *sbatch_options)
+{
+    for (; sbatch_options && *sbatch_options; sbatch_options++)
+        if (g_str_has_prefix(*sbatch_options, "--reservation="))
+            return TRUE;
+    const char *inherited = g_getenv("SBATCH_RESERVATION");
+    return inherited && *inherited;
+}
+
+GPtrArray *slurm_nodes(const char *partition, gboolean in_reservation, GError **error)
 {
     const char *const words[] = {
         "sinfo",   "--noheader", "--Node", "--format=%N|%T|%G", partition ? "--partition" : NULL,
@@ -73,8 +93,8 @@ GPtrArray *slurm_nodes(const char *partition, GError **error)
         if (g_strv_length(fields) < 3)
             continue;
         SlurmNode *node = g_new(SlurmNode, 1);
-        *node = (SlurmNode){g_strdup(fields[0]), g_strdup(fields[1]), is_usable(fields[1]), 0,
-                            g_ptr_array_new_with_free_func(g_free)};
+        *node = (SlurmNode){g_strdup(fields[0]), explain_state(fields[1]),
+                            is_usable(fields[1], in_reservation), 0, g_ptr_array_new_with_free_func(g_free)};
         read_gpus(fields[2], node);
         g_ptr_array_add(nodes, node);
     }

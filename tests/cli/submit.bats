@@ -18,10 +18,27 @@ load scripted
     printf '#!/bin/sh\nprintf "%%s\\n" a b c\n' >bin/scontrol
     chmod +x bin/*
     PATH=$PWD/bin:$PATH run -0 fftlab submit quick --nodes a,b,c --gpus T4 --launches 2 --dry-run
-    [[ ${lines[0]} == *"c is left out: the node is down*" ]]
+    [[ ${lines[0]} == *"c is left out: the node is down* (not responding)" ]]
     [[ ${lines[1]} == *"--nodelist=a --gres=gpu:5 "*measure.sh*" a --launches"?"2 -- quick" ]]
     [[ ${lines[2]} == *"--nodelist=b --time="* && ${lines[3]} == *"--hold --gres=gpu:t4:1 "* ]]
     [[ ${lines[4]} == *merge.sh* && ${#lines[@]} == 5 ]]
+}
+
+@test "submit leaves out the nodes on which a job would not start, unless it has their reservation" {
+    mkdir bin
+    printf '#!/bin/sh\ncat nodes\n' >bin/sinfo
+    printf '#!/bin/sh\ncut -d"|" -f1 nodes\n' >bin/scontrol
+    chmod +x bin/*
+    printf '%s|gpu:t4:1\n' 'ok1|idle' 'ok2|allocated+' 'ok3|idle#' 'ok4|mixed@' 'ok5|completing' 'ok6|planned' >nodes
+    printf '%s|gpu:a2:1\n' 'no1|idle*' 'no2|mixed*' 'no3|unknown' 'no4|draining' 'no5|maint*' \
+        'held1|maint' 'held2|reserved' 'held3|allocated$' >>nodes
+    submitted() {
+        PATH=$PWD/bin:$PATH fftlab submit quick --nodes all --dry-run "$@" | grep -oP 'nodelist=\K\w+' | xargs
+    }
+    [ "$(submitted)" = 'ok1 ok2 ok3 ok4 ok5 ok6' ]
+    [ "$(submitted --sbatch=--reservation=mine)" = 'ok1 ok2 ok3 ok4 ok5 ok6 held1 held2 held3' ]
+    PATH=$PWD/bin:$PATH run -0 fftlab submit quick --gpus t4,a2 --dry-run
+    [[ $output == *'gpu-a2 is left out'* && $output != *gpu:a2:1* ]]
 }
 
 @test "a job whose GPUs are hidden by a broken driver is not ok" {

@@ -1,9 +1,11 @@
 /* Finds the command, parses its options, and turns what it returns into an exit status. */
 #include <errno.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -133,8 +135,19 @@ static Outcome dispatch(char **words, GError **error)
     return OUTCOME_DONE;
 }
 
+/* Some schedulers start a job with these closed, and the next files or pipes would take their numbers. Output
+ * with nowhere to go stays an error as long as there is somewhere to say so. */
+static void fill_standard_streams(void)
+{
+    const gboolean can_complain = fcntl(STDERR_FILENO, F_GETFD) >= 0;
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", stream == STDOUT_FILENO && can_complain ? O_RDONLY : O_RDWR);
+}
+
 int main(int argc, char **argv)
 {
+    fill_standard_streams();
     /* Text is UTF-8 whatever the locale, and numbers keep the C locale's point. */
     if (!setlocale(LC_CTYPE, "C.UTF-8"))
         setlocale(LC_CTYPE, "");

@@ -163,6 +163,16 @@ load scripted
     [ "$(grep -c 'another process is using Acme A1' <<<"$output")" = 1 ]
 }
 
+@test "a job that starts with standard streams closed stores its results" {
+    local closed
+    for closed in '<&- 2>&-' '<&-' '2>&-' '<&- >&- 2>&-'; do
+        bash -c "exec fftlab run --backend fake --size 64 --launches 1 $closed"
+    done
+    [ "$(sql "SELECT count(DISTINCT run) FROM cases WHERE status = 'ok'")" = 4 ]
+    run -3 bash -c 'exec fftlab export latest >&-'
+    [[ $output == *'cannot write'* ]]
+}
+
 @test "more threads than cores, and energy that could not be measured, are warned of" {
     run -0 fftlab run --size 64 --launches 1 --threads 4096 --energy
     [[ $output == *'warning: 4096 threads must take turns'*'warning: no energy was measured'* ]]

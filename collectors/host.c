@@ -7,6 +7,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "collectors/cpu_name.h"
 #include "collectors/device.h"
 
 /* The text of a small kernel file, or NULL. */
@@ -77,7 +78,8 @@ static double cgroup_free_bytes(const char *folder)
 
 char *host_cpu_model(void)
 {
-    return find_in_file("/proc/cpuinfo", "^(?:model name|cpu|Model)\\s*: *(.*\\S)");
+    g_autofree char *cpuinfo = read_file("/proc/cpuinfo");
+    return cpuinfo ? cpu_name_from(cpuinfo) : NULL;
 }
 
 int host_usable_cores(void)

@@ -1,5 +1,10 @@
 # Every test runs the real command in a scratch folder of its own, with a home of its own.
-bats_require_minimum_version 1.5.0
+if declare -F bats_require_minimum_version >/dev/null; then
+    bats_require_minimum_version 1.5.0
+else
+    # shellcheck source=tests/cli/old-bats.bash
+    source "${BASH_SOURCE[0]%/*}/old-bats.bash"
+fi
 
 export ROOT=$BATS_TEST_DIRNAME/../..
 export BUILD=${BUILD:-$ROOT/build}

@@ -23,7 +23,8 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 package_cflags = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
 package_libs   = $(shell pkg-config --libs $(1) 2>/dev/null)
 
-WARNINGS   := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
+WARNINGS   := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
+              -Wno-missing-field-initializers
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 INCLUDES   := -I. -I$(GEN) $(call package_cflags,glib-2.0 jansson gsl sqlite3) -D_GNU_SOURCE \
               -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56

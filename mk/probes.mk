@@ -9,10 +9,11 @@
 
 PROBE_COMMON := $(call objects,bench/probes/probe.c)
 
-# CUDA. An nvcc that has no host compiler to work with counts as missing; a success is remembered.
+# CUDA. An nvcc may not get on with the host's compiler or C library, and only compiling a kernel shows that.
 
-NVCC_WORKS := $(if $(NVCC),$(shell { test -e $(GEN)/nvcc-works || { $(NVCC) -allow-unsupported-compiler -E -x cu \
-              /dev/null && mkdir -p $(GEN) && touch $(GEN)/nvcc-works; }; } >/dev/null 2>&1 && echo yes))
+NVCC_FAULT := $(if $(HAVE_CUDA),$(shell scripts/try-nvcc '$(NVCC)' $(GEN)/nvcc-works))
+NVCC_WORKS := $(if $(NVCC_FAULT),,$(HAVE_CUDA))
+LEFT_OUT   += $(if $(NVCC_FAULT),'The CUDA probes are left out: $(NVCC_FAULT)')
 
 # Machine code for each family of GPU that the toolkit knows, since a driver older than the toolkit cannot
 # compile its PTX; and PTX for the GPUs to come. 8.6 has twice the FP32 rate of 8.0 only with code of its own.
@@ -23,7 +24,7 @@ cuda_codes    = $(if $(1),-arch=$(subst sm,compute,$(firstword $(1))) \
 CUDA_PROBES   := $(call objects,$(wildcard bench/probes/cuda/*.c))
 PROBE_KERNELS := $(BUILD)/obj/bench/probes/cuda/kernels.o
 
-$(PROBE_KERNELS): bench/probes/cuda/kernels.cu bench/probes/cuda/kernels.h
+$(PROBE_KERNELS): bench/probes/cuda/kernels.cu bench/probes/cuda/kernels.h $(GEN)/cuda-toolkit
 	@mkdir -p $(@D)
 	@echo "  NVCC  $<"
 	@$(NVCC) -allow-unsupported-compiler -Wno-deprecated-gpu-targets $(call cuda_codes,$(CUDA_FAMILIES)) \

@@ -1,7 +1,7 @@
 # make report [SUITE=paper] [DB=fftlab.db] [PDF=report.pdf] [LABEL=text] [NO_INSTALL=1]
 # The setup- targets install what a job lacks. scripts/packages lists what each needs.
 
-.PHONY: report ready left-out setup-build setup-report setup-test setup-lint setup-optional
+.PHONY: report ready what-builds left-out setup-build setup-report setup-test setup-lint setup-optional
 
 SETUP = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' scripts/setup
 
@@ -24,11 +24,20 @@ QUIETLY = --no-print-directory -s $(if $(filter -j% --jobserver%,$(MAKEFLAGS)),,
 # Everything that measuring and rendering need is installed and built.
 ready: setup-report
 	@[ -e $(FFTLAB) ] || echo 'Building, which takes a minute or two' >&2
-	@$(MAKE) $(QUIETLY) left-out all >/dev/null
+	@$(MAKE) $(QUIETLY) what-builds >/dev/null
+
+# Builds all, but goes on without a worker that the installed toolkits and headers cannot build.
+SPARED = $(filter-out $(LIBEXEC)/fftw,$(filter $(LIBEXEC)/%,$(PROGRAMS)))
+
+what-builds: left-out
+	@$(MAKE) $(QUIETLY) $(filter-out $(SPARED),$(PROGRAMS))
+	@$(MAKE) $(QUIETLY) -k all >/dev/null 2>&1 || for worker in $(SPARED); do \
+	    log=$$(LC_ALL=C $(MAKE) $(QUIETLY) $$worker 2>&1 >/dev/null) || { rm -f $$worker; echo >&2 \
+	    "$${worker##*/} cannot be built, and is left out: $$(echo "$$log" | grep -m 1 -iE 'error|undefined|cannot')"; }; \
+	done
 
 left-out:
-	@$(if $(HAVE_CUDA),,echo 'No CUDA Toolkit was found: cuFFT is left out. CUDA_HOME=DIR names one.' >&2)
-	@$(if $(HAVE_CUDA),$(if $(NVCC_WORKS),,echo 'nvcc is missing, or has no g++: the CUDA probes are left out.' >&2))
+	@for line in $(LEFT_OUT); do echo "$$line"; done >&2
 	@$(if $(and $(HAVE_VKFFT),$(HAVE_OPENCL)),,echo \
 	    'VkFFT or OpenCL is missing: what needs it is left out. `make setup-optional` installs both.' >&2)
 	@$(if $(HAVE_CHART),,echo 'Chart.js 3 is missing: HTML reports are left out. `make setup-html` installs it.' >&2)

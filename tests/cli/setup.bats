@@ -13,7 +13,7 @@ setup() {
     enter_scratch
     unset NO_INSTALL SUITE DB PDF LABEL
     mkdir bin scripts
-    cp "$ROOT/scripts/setup" "$ROOT/scripts/report" scripts/
+    cp "$ROOT/scripts/setup" "$ROOT/scripts/report" "$ROOT/scripts/try-nvcc" scripts/
     printf '%s\n' 'build present command sh' 'build alpha command alpha' 'render beta command beta' \
         'lint gamma command gamma' >scripts/packages
     for tool in bash sh echo env grep uniq xargs tail chmod; do ln -s "$(type -P "$tool")" bin/; done
@@ -27,10 +27,20 @@ set_up() {
 }
 
 make_report() {
-    printf '%s\n' 'FFTLAB := bin/fftlab' "include $ROOT/mk/text.mk $ROOT/mk/setup.mk" 'all:' >Makefile
+    printf '%s\n' 'FFTLAB := bin/fftlab' 'LIBEXEC := scripts' 'GEN := gen' \
+        "CUDA_HOME := $PWD/cuda" "include $ROOT/mk/text.mk $ROOT/mk/toolkits.mk $ROOT/mk/probes.mk $ROOT/mk/setup.mk" \
+        "PROGRAMS := bin/fftlab ${WORKERS-}" 'all: $(PROGRAMS)' 'scripts/sound: ; touch $@' \
+        'scripts/fftw scripts/broken: ; echo "x.h:1: error: too new" >&2; false' >Makefile
     echo 'build present command sh' 'render present command sh' | xargs -n 4 >scripts/packages
     fake fftlab 'printf "[%s]" "$@" >>calls; echo >>calls; [ "$1" = report ] || exit "${RUN_STATUS:-0}"'
     make report "$@"
+}
+
+# toolkit VERSION
+toolkit() {
+    mkdir -p cuda/{bin,include,lib64}
+    touch cuda/include/cufft.h cuda/lib64/libcudart.so
+    echo "#define CUDART_VERSION  $1" >cuda/include/cuda_runtime_api.h
 }
 
 @test "setup installs only what its groups lack, says which, and needs no sudo as root" {
@@ -109,4 +119,32 @@ make_report() {
     [[ $output == *"cannot write missing/report.pdf"* ]]
     run -2 make_report PDF=./fftlab.db
     [[ $output == *"give each its own file"* && ! -e calls ]]
+}
+
+@test "a toolkit that is too old gets one message, and make report goes on" {
+    toolkit 10010
+    run -0 make_report
+    [[ $(grep CUDA <<<"$output") == "CUDA 10.1 in $PWD/cuda is too old: cuFFT is left out."*'11 to 13.' ]]
+    [ "$(grep -c CUDA <<<"$output")" = 1 ]
+    grep -qF '[report]' calls
+}
+
+@test "an nvcc that preprocesses but cannot compile costs only the probes, and says why" {
+    toolkit 12010
+    run -0 make_report
+    [[ $output == *'CUDA probes are left out: the toolkit has no nvcc'* && $output != *cuFFT* ]]
+    fake ../cuda/bin/nvcc 'case " $* " in *" -c "*) echo "a.h(9): error: \"_Float32\" isn'\''t known"; exit 1 ;; esac'
+    run -0 make_report
+    [[ $output == *'CUDA probes are left out: nvcc cannot compile a kernel (a.h(9): error: "_Float32"'* ]]
+    fake ../cuda/bin/nvcc 'exit 0'
+    run -0 make_report
+    [[ $output != *CUDA* ]]
+}
+
+@test "make report goes on without a worker that cannot be built, unless it is FFTW's" {
+    WORKERS='scripts/broken scripts/sound' run -0 make_report
+    [[ $output == *'broken cannot be built, and is left out: x.h:1: error: too new'* && -e scripts/sound ]]
+    rm calls
+    WORKERS=scripts/fftw run -2 make_report
+    [[ $output == *'too new'* && ! -e calls ]]
 }

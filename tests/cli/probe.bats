@@ -74,6 +74,21 @@ says() {
     says "is 0.50 times OpenCL's."
 }
 
+@test "Turing and Blackwell are held against their own documented rates" {
+    made_up_workers
+    local capability
+    for capability in 7.5 10.0 10.3 12.0 12.1; do
+        DEVICE="Acme $capability" CAPABILITY=$capability fftlab probe multiprocessor --launches 1
+    done
+    fftlab report all -o report.md
+    documented() {
+        grep "^| $1" report.md | cut -d'|' -f4 | xargs -n 1 | sort -n | xargs
+    }
+    [ "$(documented 'Shared-memory load')" = '16 32 32 32 32' ]
+    [ "$(documented '32-bit integer')" = '64 64 64 64 64' ]
+    [ "$(documented 'Special function')" = '16 16 16 16 16' ]
+}
+
 @test "a wrong or crashed probe is a finding, has no figure, and stops nothing else" {
     made_up_workers
     # shellcheck disable=SC2016 # the backquotes must stay text

@@ -1,10 +1,11 @@
--- Results per clock per multiprocessor, from the throughput table of NVIDIA's CUDA C++ Programming Guide and its
--- 32 banks of shared memory. FP32 and FP64 are among each card's facts. Maxwell and Pascal have no 32-bit multiply.
+-- Results per clock per multiprocessor, from NVIDIA's table of instruction throughput. Shared memory has 32 banks, but
+-- Turing serves 16 a clock. FP32 and FP64 are among each card's facts. Maxwell and Pascal have no 32-bit multiply.
 CREATE TABLE documented_rate (capability, int32, special, shared);
 INSERT INTO documented_rate VALUES
     ('3.5', 32, 32, NULL), ('3.7', 32, 32, NULL), ('5.0', NULL, 32, 32), ('5.2', NULL, 32, 32), ('5.3', NULL, 32, 32),
     ('6.0', NULL, 16, 32), ('6.1', NULL, 32, 32), ('6.2', NULL, 32, 32), ('7.0', 64, 16, 32), ('7.2', 64, 16, 32),
-    ('7.5', 64, 16, 32), ('8.0', 64, 16, 32), ('8.6', 64, 16, 32), ('8.9', 64, 16, 32), ('9.0', 64, 16, 32);
+    ('7.5', 64, 16, 16), ('8.0', 64, 16, 32), ('8.6', 64, 16, 32), ('8.9', 64, 16, 32), ('9.0', 64, 16, 32),
+    ('10.0', 64, 16, 32), ('10.3', 64, 16, 32), ('12.0', 64, 16, 32), ('12.1', 64, 16, 32);
 
 CREATE TABLE operation (position INTEGER PRIMARY KEY, op, title);
 INSERT INTO operation (op, title) VALUES

@@ -32,12 +32,14 @@ static void add_job(Page *page, const Job *job, Needs *most)
     const Target *target = job->target;
     const uint64_t host_bytes = host_available_bytes();
     const double device_bytes = facts_number(target->facts, "memory_bytes");
+    const gboolean integrated = facts_number(target->facts, "integrated") > 0;
     g_autofree char *name = target_to_text(target);
     page_add_heading(page, HEADING_TOPIC, "%s: %u %s", name, COUNTED(target->cases->len, "case", "cases"));
     Table *table = page_add_titled_table(page, "|>||");
     for (guint i = 0; i < target->cases->len; i++) {
         const CaseSpec *spec = &((const Case *)target->cases->pdata[i])->spec;
-        const Needs needs = needs_of(&spec->problem, job->abilities.on_host);
+        Needs needs = needs_of(&spec->problem, job->abilities.on_host);
+        needs.host_bytes = needs_from_host(needs, integrated);
         const char *too_large_for = (double)needs.device_bytes > device_bytes ? "the device"
                                     : needs.host_bytes > host_bytes           ? "the host's free memory"
                                                                               : NULL;

@@ -4,7 +4,8 @@ $(call backend,cufft,bench/backends/cufft/*.c,CUDA,,always)
 
 # The same on a made-up CUDA, for tests on machines with no GPU.
 FAKE_CUDA    := $(BUILD)/tests/fake-cuda
-TEST_HELPERS += $(if $(HAVE_CUDA),$(FAKE_CUDA)/cufft $(FAKE_CUDA)/libcufft.so)
+FAKE_DRIVER  := $(FAKE_CUDA)/libcuda.so.1 $(FAKE_CUDA)/libnvidia-ml.so.1
+TEST_HELPERS += $(if $(HAVE_CUDA),$(FAKE_CUDA)/cufft $(FAKE_CUDA)/libcufft.so $(FAKE_DRIVER))
 UNBUILT      += $(if $(HAVE_CUDA),,tests/fakes/cudart.c tests/fakes/cufft.c)
 
 $(FAKE_CUDA)/cufft: $(call objects,tests/fakes/cudart.c $(wildcard bench/backends/cufft/*.c)) $(CUDA_RUNTIME) $(WORKER) $(CORE)
@@ -13,6 +14,10 @@ $(FAKE_CUDA)/cufft: $(call objects,tests/fakes/cudart.c $(wildcard bench/backend
 $(FAKE_CUDA)/libcufft.so: tests/fakes/cufft.c
 	@mkdir -p $(@D)
 	@$(COMPILE) -w -shared -fPIC -o $@ $< -lfftw3f -lm
+
+$(FAKE_DRIVER): tests/fakes/driver.c
+	@mkdir -p $(@D)
+	@$(COMPILE) -w -shared -fPIC -o $@ $<
 
 .PHONY: bench-gpu
 bench-gpu: ready

@@ -136,8 +136,9 @@ static gboolean pick_matches(const char *pick, const Target *target, guint numbe
     g_autofree char *word = g_ascii_strdown(pick, -1);
     g_autofree char *name = g_ascii_strdown(target->device, -1);
     g_autofree char *uuid = g_ascii_strdown(target->device_uuid ? target->device_uuid : "", -1);
+    const gboolean prefixed = g_str_has_prefix(uuid, "gpu-") || g_str_has_prefix(uuid, "mig-");
     return strstr(name, word) || g_str_has_prefix(uuid, word) ||
-           (g_str_has_prefix(uuid, "gpu-") && g_str_has_prefix(uuid + strlen("gpu-"), word));
+           (prefixed && g_str_has_prefix(uuid + strlen("gpu-"), word));
 }
 
 /* The picks choose among the devices of a back end that has a GPU, and leave other back ends alone. */

@@ -23,7 +23,8 @@ typedef struct {
     Progress *progress;
     int failures;
     gint64 start_us, discarded_us; /* the time that went on disturbed tries */
-    gboolean warned_of_throttle, warned_of_sharing, warned_of_disturbance;
+    gboolean warned_of_throttle, warned_of_sharing, warned_of_desktop, warned_of_latency,
+        warned_of_disturbance;
 } Supervisor;
 
 /* One job in one launch. */
@@ -122,6 +123,21 @@ static void warn_of_conditions(Turn *turn, const Facts *facts)
                       "another process is using %s, so times may be long and noisy; find it with "
                       "nvidia-smi, or pick an idle GPU with --device",
                       device);
+    }
+    if (facts_number(facts, "graphics_processes") > 0 && !supervisor->warned_of_desktop) {
+        supervisor->warned_of_desktop = TRUE;
+        progress_warn(supervisor->progress,
+                      "a desktop or another graphics program is on %s, so times may be long and noisy; leave "
+                      "the screen still, or pick a GPU with no display with --device",
+                      device);
+    }
+    if (facts_number(facts, "gated") == 0 && !supervisor->warned_of_latency) {
+        supervisor->warned_of_latency = TRUE;
+        progress_warn(
+            supervisor->progress,
+            "calls could not be queued ahead on %s, so some times include launch latency; they are "
+            "marked. CUDA_LAUNCH_BLOCKING, a profiler or a library that waits inside a call does this",
+            device);
     }
     const char *cause = facts_text(facts, "disturbed");
     if (cause && !throttle && !(facts_number(facts, "other_processes") > 0) &&

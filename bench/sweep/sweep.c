@@ -73,8 +73,9 @@ static gboolean measure(Sweep *sweep, Archive *archive, GError **error)
         supervise_launches(sweep, archive, &cause) && finish_runs(sweep, archive, &cause);
     interrupt_release();
     if (finished && sweep->settings.energy && sweep->jobs->len && !has_joules(sweep))
-        progress_warn(NULL, "no energy was measured: that needs an NVIDIA GPU from Volta on, and a steady "
-                            "case out of place that is not c2r");
+        progress_warn(NULL,
+                      "no energy was measured: that needs a whole NVIDIA GPU from Volta on, and a steady "
+                      "case out of place that is not c2r");
     return finished ||
            error_set(error, ERROR_ENVIRONMENT, "%s. What was measured is kept; finish the run with: %s",
                      cause->message, resume);

@@ -198,7 +198,7 @@ static gboolean check_memory(const Trial *trial, GError **error)
     const Runtime *runtime = trial->runtime;
     const Needs needs = needs_of(trial->problem, runtime->is_host);
     return (runtime->is_host || memory_check(needs.device_bytes, runtime->free_bytes(), "device", error)) &&
-           memory_check_host(needs.host_bytes, error);
+           memory_check_host(needs_from_host(needs, trial->traits.integrated), error);
 }
 
 /* Where one execution is a loop of the library's calls, fewer of them fit in a span. */

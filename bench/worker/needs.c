@@ -24,3 +24,8 @@ Needs needs_of(const Problem *problem, gboolean on_host)
         return (Needs){.host_bytes = copies + MAX(operands + input, to_check)};
     return (Needs){copies + needs_pinned_bytes(problem) + to_check, operands};
 }
+
+uint64_t needs_from_host(Needs needs, gboolean integrated)
+{
+    return needs.host_bytes + (integrated ? needs.device_bytes : 0);
+}

@@ -12,3 +12,6 @@ typedef struct {
 uint64_t needs_pinned_bytes(const Problem *problem);
 
 Needs needs_of(const Problem *problem, gboolean on_host);
+
+/* All that the host must have free. An integrated GPU takes its memory from the host's. */
+uint64_t needs_from_host(Needs needs, gboolean integrated);

@@ -21,6 +21,7 @@ typedef struct {
     double sample_ms;     /* a sample this long dwarfs the cost of reading the clock */
     guint most_calls;     /* in one span */
     gboolean placement_matters; /* a time depends on where the buffers land, and moving them is cheap */
+    gboolean integrated;        /* its memory comes out of the host's */
 } DeviceTraits;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "collectors/device.h"
@@ -34,7 +35,7 @@ static const struct {
     {"warp_size", cudaDevAttrWarpSize, 1},
 };
 
-enum { PCI_ID_BYTES = 32 };
+enum { PCI_ID_BYTES = 32, CAPABILITY_GB10 = 121 };
 
 gboolean cuda_check(cudaError_t result, const char *what, GError **error)
 {
@@ -80,6 +81,15 @@ static const char *module_loading(void)
     return mode == 1 ? "eager" : "lazy";
 }
 
+/* Transfers in one tick of the reported memory clock, or NAN. A card's memory moves data on both edges. GB10
+ * reports the rate of transfers itself, and the clock of other integrated GPUs follows no documented rule. */
+static double transfers_per_clock(int capability, const Facts *facts)
+{
+    if (!(facts_number(facts, "integrated") > 0))
+        return 2;
+    return capability == CAPABILITY_GB10 ? 1 : NAN;
+}
+
 static void derive_peaks(int device, int capability, Facts *facts)
 {
     double cores = NAN;
@@ -90,14 +100,33 @@ static void derive_peaks(int device, int capability, Facts *facts)
     facts_set_whole(facts, "cores_per_sm", cores);
     facts_set_whole(facts, "fp64_per_sm", fp64_units);
 
-    /* A fused multiply-add is two operations, and memory moves data on both edges of its clock. */
+    /* A fused multiply-add is two operations. */
     const double gflops_per_unit =
         2 * facts_number(facts, "sm_count") * facts_number(facts, "sm_clock_mhz") / 1000;
     facts_set_real(facts, "peak_single_gflops", cores * gflops_per_unit);
     facts_set_real(facts, "peak_double_gflops", fp64_units * gflops_per_unit);
     facts_set_real(facts, "peak_bandwidth_gbs",
-                   2 * facts_number(facts, "memory_clock_mhz") * facts_number(facts, "bus_width_bits") / 8 /
-                       1000);
+                   transfers_per_clock(capability, facts) * facts_number(facts, "memory_clock_mhz") *
+                       facts_number(facts, "bus_width_bits") / 8 / 1000);
+}
+
+/* For a MIG slice, the runtime may give the name and the UUID of the whole card. */
+static void identify(int device, const struct cudaDeviceProp *properties, Target *target)
+{
+    int (*own_uuid)(void *, int) = cuda_driver_function("cuDeviceGetUuid_v2");
+    unsigned char uuid[UUID_BYTES];
+    if (!own_uuid || own_uuid(uuid, device) != 0)
+        memcpy(uuid, properties->uuid.bytes, UUID_BYTES);
+
+    const gboolean sliced =
+        memcmp(uuid, properties->uuid.bytes, UUID_BYTES) != 0 || nvml_is_sliced(cuda_nvml_device(device));
+    if (sliced && !device_is_slice(properties->name))
+        target->device = g_strdup_printf("%s MIG %.0fsm.%.0fgb", properties->name,
+                                         attribute(cudaDevAttrMultiProcessorCount, device),
+                                         ceil((double)properties->totalGlobalMem / (1 << 30)));
+    else
+        target->device = g_strdup(properties->name);
+    target->device_uuid = device_uuid_to_text(uuid, target->device, TRUE);
 }
 
 static Target *describe(const char *backend, int device, GError **error)
@@ -106,8 +135,7 @@ static Target *describe(const char *backend, int device, GError **error)
     if (!CUDA_CALL(error, cudaGetDeviceProperties, &properties, device))
         return NULL;
     Target *target = target_new(backend);
-    target->device = g_strdup(properties.name);
-    target->device_uuid = device_uuid_to_text((const unsigned char *)properties.uuid.bytes, TRUE);
+    identify(device, &properties, target);
     target->driver = nvml_driver_version();
 
     Facts *facts = target->facts;
@@ -122,6 +150,12 @@ static Target *describe(const char *backend, int device, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++)
         device_set_count(facts, attributes[i].name,
                          attribute(attributes[i].attribute, device) / attributes[i].divisor);
+    if (attribute(cudaDevAttrIntegrated, device) > 0)
+        facts_set_integer(facts, "integrated", TRUE);
+    if (device_is_slice(target->device)) {
+        facts_set_integer(facts, "mig_slice", TRUE);
+        facts_set_null(facts, "bus_width_bits"); /* it has an unknown part of the card's, and so no peak */
+    }
     derive_peaks(device, 10 * properties.major + properties.minor, facts);
     nvml_collect(cuda_nvml_device(device), facts);
     set_version(facts, "cuda_runtime", cudaRuntimeGetVersion);

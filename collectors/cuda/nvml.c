@@ -54,6 +54,13 @@ NvmlDevice *nvml_find(const char *pci_id)
     return function && pci_id && function(pci_id, &device) == NVML_SUCCESS ? device : NULL;
 }
 
+gboolean nvml_is_sliced(NvmlDevice *device)
+{
+    int (*function)(NvmlDevice *, unsigned *, unsigned *) = symbol("nvmlDeviceGetMigMode");
+    unsigned current, pending;
+    return device && function && function(device, &current, &pending) == NVML_SUCCESS && current != 0;
+}
+
 char *nvml_driver_version(void)
 {
     int (*function)(char *, unsigned) = symbol("nvmlSystemGetDriverVersion");
@@ -89,12 +96,23 @@ static void collect_throttles(NvmlDevice *device, Facts *facts)
 }
 
 /* Counts, because in a container NVML's process ids are not ours. Asking with no room gives the count. */
-static double count_other_processes(NvmlDevice *device)
+static double count_processes(NvmlDevice *device, const char *list)
 {
-    int (*function)(NvmlDevice *, unsigned *, void *) = symbol("nvmlDeviceGetComputeRunningProcesses");
+    int (*function)(NvmlDevice *, unsigned *, void *) = symbol(list);
     unsigned count = 0;
     const int result = device && function ? function(device, &count, NULL) : -1;
-    return (result == NVML_SUCCESS || result == NVML_INSUFFICIENT_SIZE) && count > 0 ? count - 1.0 : NAN;
+    return result == NVML_SUCCESS || result == NVML_INSUFFICIENT_SIZE ? (double)count : NAN;
+}
+
+/* The lists of a sliced card hold the processes of all its slices, which do not slow each other. */
+static void collect_processes(NvmlDevice *device, Facts *facts)
+{
+    NvmlDevice *whole = nvml_is_sliced(device) ? NULL : device;
+    const double computing = count_processes(whole, "nvmlDeviceGetComputeRunningProcesses");
+    facts_set_whole(facts, "other_processes", computing > 0 ? computing - 1 : NAN);
+    const double drawing = count_processes(whole, "nvmlDeviceGetGraphicsRunningProcesses");
+    if (drawing > 0)
+        facts_set_whole(facts, "graphics_processes", drawing);
 }
 
 void nvml_collect_load(NvmlDevice *device, Facts *facts)
@@ -106,12 +124,13 @@ void nvml_collect_load(NvmlDevice *device, Facts *facts)
     facts_set_whole(facts, "load_temperature_c",
                     ask_about(device, "nvmlDeviceGetTemperature", NVML_TEMPERATURE_GPU));
     facts_set_whole(facts, "load_pcie_generation", ask(device, "nvmlDeviceGetCurrPcieLinkGeneration"));
-    facts_set_whole(facts, "other_processes", count_other_processes(device));
+    collect_processes(device, facts);
 }
 
 double nvml_energy_j(NvmlDevice *device)
 {
     unsigned long long millijoules;
-    return ask_wide(device, "nvmlDeviceGetTotalEnergyConsumption", &millijoules) ? (double)millijoules / 1000
-                                                                                 : NAN;
+    if (nvml_is_sliced(device) || !ask_wide(device, "nvmlDeviceGetTotalEnergyConsumption", &millijoules))
+        return NAN;
+    return (double)millijoules / 1000;
 }

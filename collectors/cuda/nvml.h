@@ -9,11 +9,14 @@ typedef struct NvmlDevice NvmlDevice;
 /* By PCI address, since NVML and CUDA number devices differently. May be NULL, which the others accept. */
 NvmlDevice *nvml_find(const char *pci_id);
 
+gboolean nvml_is_sliced(NvmlDevice *device); /* MIG is on, so a process sees only a slice of this card */
+
 char *nvml_driver_version(void); /* the release, such as "580.65.06" */
 void nvml_collect(NvmlDevice *device, Facts *facts);
 
 /* Clocks, temperature, throttling and other processes, as they are at this moment. */
 void nvml_collect_load(NvmlDevice *device, Facts *facts);
 
-/* What the whole card has used since the driver was loaded, or NAN. It steps about every 100 ms. */
+/* What the whole card has used since the driver was loaded, or NAN, as for a slice. It steps about every
+ * 100 ms. */
 double nvml_energy_j(NvmlDevice *device);

@@ -135,7 +135,7 @@ gboolean opencl_has_double(cl_device_id device)
     return device_ulong(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
 }
 
-static char *device_uuid(cl_device_id device)
+static char *device_uuid(cl_device_id device, const char *name)
 {
     static const cl_uchar blank[UUID_BYTES];
     cl_uchar bytes[UUID_BYTES] = {0};
@@ -144,7 +144,7 @@ static char *device_uuid(cl_device_id device)
         clGetDeviceInfo(device, DEVICE_UUID, sizeof bytes, bytes, NULL) != CL_SUCCESS ||
         memcmp(bytes, blank, sizeof bytes) == 0)
         return NULL;
-    return device_uuid_to_text(bytes, device_uint(device, CL_DEVICE_VENDOR_ID) == VENDOR_NVIDIA);
+    return device_uuid_to_text(bytes, name, device_uint(device, CL_DEVICE_VENDOR_ID) == VENDOR_NVIDIA);
 }
 
 static const char *device_type(cl_device_id device)
@@ -164,7 +164,7 @@ Target *opencl_target(cl_device_id device, const char *backend)
 
     Target *target = target_new(backend);
     target->device = g_strdup(name ? name : "unnamed OpenCL device");
-    target->device_uuid = device_uuid(device);
+    target->device_uuid = device_uuid(device, target->device);
     target->driver = device_text(device, CL_DRIVER_VERSION);
 
     Facts *facts = target->facts;
@@ -175,6 +175,8 @@ Target *opencl_target(cl_device_id device, const char *backend)
     device_set_count(facts, "compute_units", device_uint(device, CL_DEVICE_MAX_COMPUTE_UNITS));
     device_set_count(facts, "sm_clock_mhz", device_uint(device, CL_DEVICE_MAX_CLOCK_FREQUENCY));
     device_set_count(facts, "memory_bytes", (double)device_ulong(device, CL_DEVICE_GLOBAL_MEM_SIZE));
+    if (strcmp(device_type(device), "gpu") == 0 && device_uint(device, CL_DEVICE_HOST_UNIFIED_MEMORY))
+        facts_set_integer(facts, "integrated", TRUE);
     device_set_count(facts, "preferred_width_single",
                      device_uint(device, CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT));
     device_set_count(facts, "preferred_width_double",

@@ -32,6 +32,8 @@ const CatalogEntry catalog[] = {
     {TOPIC_DEVICE, "memory_clock_mhz", "Memory clock", "MHz"},
     {TOPIC_DEVICE, "bus_width_bits", "Memory bus", "bit"},
     {TOPIC_DEVICE, "memory_bytes", "Memory", "bytes"},
+    {TOPIC_DEVICE, "integrated", "Shares the host's memory", "flag"}, /* present only if it does */
+    {TOPIC_DEVICE, "mig_slice", "MIG slice of a card", "flag"},       /* present only if it is */
     {TOPIC_DEVICE, "l2_bytes", "L2 cache", "bytes"},
     {TOPIC_DEVICE, "ecc", "ECC", "flag"},
     {TOPIC_DEVICE, "pci_id", "PCI address", ""},
@@ -83,6 +85,7 @@ const CatalogEntry catalog[] = {
     {TOPIC_ATTEMPT, "load_pcie_generation", "PCIe generation under load", ""},
     {TOPIC_ATTEMPT, "throttle", "Throttled by", ""}, /* present only when throttled */
     {TOPIC_ATTEMPT, "other_processes", "Other processes on the GPU", ""},
+    {TOPIC_ATTEMPT, "graphics_processes", "Graphics processes on the GPU", ""}, /* present only if any */
     {TOPIC_ATTEMPT, "cpu_load_cores", "Cores used by other programs", ""},
     {TOPIC_ATTEMPT, "cpu_steal_percent", "CPU time taken by the hypervisor", "%"},
     {TOPIC_ATTEMPT, "suspended_s", "Suspended for", "s"},    /* present only after a suspend */

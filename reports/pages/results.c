@@ -23,6 +23,14 @@ static void add_failure(Table *table, Status status, const char *stage, const ch
                    message ? message : "no cause given");
 }
 
+static gboolean includes_latency(const Case *item)
+{
+    for (guint i = 0; i < item->attempts->len; i++)
+        if (facts_number(((const Attempt *)item->attempts->pdata[i])->facts, "gated") == 0)
+            return TRUE;
+    return FALSE;
+}
+
 static void add_case(Table *table, const Case *item)
 {
     const Status status = case_status(item);
@@ -43,7 +51,10 @@ static void add_case(Table *table, const Case *item)
         table_add_text(table, "%.1f", problem_flops(&item->spec.problem) / summary.median_ms / 1e6);
     else
         table_add(table, (Cell){0});
-    table_add(table, cell_text(phase == PHASE_EXECUTE ? "" : phase_names[phase]));
+    if (phase == PHASE_EXECUTE)
+        table_add(table, cell_text(includes_latency(item) ? "includes launch latency" : ""));
+    else
+        table_add(table, cell_text(phase_names[phase]));
 }
 
 void runs_add_results(Page *page, const Run *run)

@@ -18,9 +18,13 @@ static const struct {
     const char *name;
     double quantile;
 } conditions[] = {
-    {"load_sm_clock_mhz", 0.5},  {"load_memory_clock_mhz", 0.5},
-    {"load_pcie_generation", 1}, {"other_processes", 1},
-    {"jit_loaded", 1},           {"tuned", 1},
+    {"load_sm_clock_mhz", 0.5},
+    {"load_memory_clock_mhz", 0.5},
+    {"load_pcie_generation", 1},
+    {"other_processes", 1},
+    {"graphics_processes", 1},
+    {"jit_loaded", 1},
+    {"tuned", 1},
 };
 
 /* One that was ok. The times of any other were never verified. */

@@ -1,5 +1,5 @@
 /* A CUDA runtime with two made-up cards whose memory is the host's, so that the cuFFT worker's own logic is
- * tested where there is no GPU. */
+ * tested where there is no GPU. The FAKE_ variables make other devices of them. */
 #include <cuda_runtime_api.h>
 #include <glib.h>
 #include <stdio.h>
@@ -8,7 +8,18 @@
 
 #include "bench/worker/clock.h"
 
-enum { MEMORY_BYTES = 64 << 20 };
+static int setting(const char *name, int usual)
+{
+    return getenv(name) ? atoi(getenv(name)) : usual;
+}
+
+#define MEMORY_BYTES ((size_t)setting("FAKE_MEMORY_MIB", 64) << 20)
+
+/* New memory holds FAKE_LEFTOVER in every byte: by default, no numbers at all. */
+static void *used_memory(size_t size)
+{
+    return memset(malloc(size), setting("FAKE_LEFTOVER", 0xff), size);
+}
 
 #define ANSWER(name, parameters, work)                                                                       \
     cudaError_t name parameters                                                                              \
@@ -25,18 +36,26 @@ cudaError_t cudaGetDeviceCount(int *count)
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
 {
-    *prop =
-        (struct cudaDeviceProp){.major = 9, .totalGlobalMem = MEMORY_BYTES, .uuid.bytes[15] = (char)device};
-    snprintf(prop->name, sizeof prop->name, "Test Card %d", device);
+    const int capability = setting("FAKE_CAPABILITY", 90);
+    *prop = (struct cudaDeviceProp){.major = capability / 10,
+                                    .minor = capability % 10,
+                                    .totalGlobalMem = MEMORY_BYTES,
+                                    .uuid.bytes[15] = (char)device};
+    snprintf(prop->name, sizeof prop->name, "Test Card %d%s", device,
+             getenv("FAKE_PROFILE") ? getenv("FAKE_PROFILE") : "");
     return cudaSuccess;
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device)
 {
-    static const int values[cudaDevAttrMax] = {
-        [cudaDevAttrMultiProcessorCount] = 10,  [cudaDevAttrClockRate] = 1500000,
-        [cudaDevAttrMemoryClockRate] = 5501000, [cudaDevAttrGlobalMemoryBusWidth] = 192,
-        [cudaDevAttrL2CacheSize] = 1 << 20,     [cudaDevAttrSingleToDoublePrecisionPerfRatio] = 2,
+    const int values[cudaDevAttrMax] = {
+        [cudaDevAttrIntegrated] = setting("FAKE_INTEGRATED", 0),
+        [cudaDevAttrMultiProcessorCount] = 10,
+        [cudaDevAttrClockRate] = 1500000,
+        [cudaDevAttrMemoryClockRate] = setting("FAKE_MEMORY_KHZ", 5501000),
+        [cudaDevAttrGlobalMemoryBusWidth] = setting("FAKE_BUS_BITS", 192),
+        [cudaDevAttrL2CacheSize] = 1 << 20,
+        [cudaDevAttrSingleToDoublePrecisionPerfRatio] = setting("FAKE_FP64_RATIO", 2),
     };
     *value = values[attr];
     return *value ? cudaSuccess : cudaErrorInvalidValue;
@@ -55,9 +74,9 @@ ANSWER(cudaRuntimeGetVersion, (int *runtimeVersion), *runtimeVersion = 12020)
 ANSWER(cudaDeviceGetPCIBusId, (char *pciBusId, int len, int device),
        snprintf(pciBusId, len, "ffff:f%d:00.0", device))
 ANSWER(cudaMemGetInfo, (size_t * free, size_t *total), *free = *total = MEMORY_BYTES)
-ANSWER(cudaMalloc, (void **devPtr, size_t size), *devPtr = calloc(size, 1))
+ANSWER(cudaMalloc, (void **devPtr, size_t size), *devPtr = used_memory(size))
 ANSWER(cudaFree, (void *devPtr), free(devPtr))
-ANSWER(cudaHostAlloc, (void **pHost, size_t size, unsigned flags), *pHost = calloc(size, 1))
+ANSWER(cudaHostAlloc, (void **pHost, size_t size, unsigned flags), *pHost = used_memory(size))
 ANSWER(cudaFreeHost, (void *ptr), free(ptr))
 ANSWER(cudaHostRegister, (void *ptr, size_t size, unsigned flags), )
 ANSWER(cudaHostUnregister, (void *ptr), )

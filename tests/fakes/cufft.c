@@ -1,7 +1,8 @@
 /* A cuFFT for the runtime in cudart.c. It computes with FFTW, and holds its callers to the rules of cuFFT's
  * manual: the advanced layout, the alignment of pointers and the limits of 16-bit numbers. Like a GPU, it
  * makes no promise of order: in place, each batch item is written before the next is read. It has no double
- * precision. With FAKE_IDLE set, a plan does nothing from its second call on. */
+ * precision. With FAKE_IDLE set, a plan does nothing from its second call on. With FAKE_FIRST_WRONG, the
+ * process's first result is wrong. */
 #include <cufftXt.h>
 #include <fftw3.h>
 #include <stdlib.h>
@@ -177,5 +178,8 @@ cufftResult cufftXtExec(cufftHandle handle, void *input, void *output, int direc
 
 cufftResult cufftExecR2C(cufftHandle plan, cufftReal *idata, cufftComplex *odata)
 {
+    static int calls;
+    if (calls++ == 0 && getenv("FAKE_FIRST_WRONG"))
+        idata[1] += 1;
     return cufftXtExec(plan, idata, odata, CUFFT_FORWARD);
 }

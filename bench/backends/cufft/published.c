@@ -1,6 +1,8 @@
 /* The experiment of Galanina, Alekseev and Serebryannikov (2018), step for step, with its faults: six events
  * round five steps that run once each, unwarmed, in a fresh process. */
+#include <fftw3.h>
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -98,6 +100,55 @@ static float *signal_new(const Job *job, GError **error)
     return signal;
 }
 
+static gboolean repeat_on_cleared_memory(Job *job, const Experiment *timed, GError **error)
+{
+    Experiment again = {.length = timed->length, .signal = timed->signal};
+    const gboolean right =
+        allocate(&again, error) &&
+        CUDA_CALL(error, cudaMemsetAsync, again.on_device, 0, again.length * sizeof(cufftComplex), NULL) &&
+        upload(&again, error) && calculate(&again, error) && download(&again, error) &&
+        verify_output(job, &job->spec.problem, again.signal, again.result, error);
+    release(&again, NULL);
+    free(again.result);
+    return right;
+}
+
+/* Whatever the other half held, the result must transform back to the half that was copied. Nothing can be
+ * told where that other half made the result overflow, or held no numbers. */
+static gboolean check_copied_half(const Experiment *experiment, double bound, GError **error)
+{
+    const size_t length = experiment->length, values = 2 * (length / 2 + 1);
+    g_autofree double *back = memory_new_untouched(values * sizeof(double), error);
+    if (!back)
+        return FALSE;
+    fftw_plan plan = fftw_plan_dft_c2r_1d((int)length, (fftw_complex *)back, back, FFTW_ESTIMATE);
+    for (size_t i = 0; i < values; i++)
+        back[i] = ((const float *)experiment->result)[i] / (double)length;
+    fftw_execute(plan);
+    fftw_destroy_plan(plan);
+
+    double wrong = 0, whole = 0;
+    for (size_t i = 0; i < length; i++) {
+        wrong += i < length / 2 ? pow(back[i] - experiment->signal[i], 2) : 0;
+        whole += back[i] * back[i];
+    }
+    return !isfinite(whole) || sqrt(wrong) <= bound * sqrt(whole) ||
+           error_set(error, ERROR_WRONG, "the timed result does not transform back to the signal");
+}
+
+/* The half that was never copied is whatever cudaMalloc left there. That is often zeros, but need not be. */
+static gboolean check(Job *job, Experiment *experiment, GError **error)
+{
+    const Problem *problem = &job->spec.problem;
+    const size_t copied = experiment->length / 2;
+    memory_fill(experiment->signal + copied, 0, (experiment->length - copied) * sizeof(float));
+    if (verify_output(job, problem, experiment->signal, experiment->result, NULL))
+        return TRUE;
+    job->attempt->relative_error = NAN; /* it was taken against the wrong input */
+    return repeat_on_cleared_memory(job, experiment, error) &&
+           check_copied_half(experiment, verify_bound(problem), error);
+}
+
 gboolean published_measure(Job *job, GError **error)
 {
     const Problem *problem = &job->spec.problem;
@@ -110,13 +161,8 @@ gboolean published_measure(Job *job, GError **error)
 
     Experiment experiment = {.length = problem->shape.n[0], .signal = signal_new(job, error)};
     cudaEvent_t events[STEPS + 1] = {0};
-    gboolean done = experiment.signal && time_steps(&experiment, events, job->attempt, error);
-    if (done) {
-        /* The half that was never copied is as the driver hands memory to a new process: zeros. */
-        const size_t copied = experiment.length / 2;
-        memory_fill(experiment.signal + copied, 0, (experiment.length - copied) * sizeof(float));
-        done = verify_output(job, problem, experiment.signal, experiment.result, error);
-    }
+    const gboolean done = experiment.signal && time_steps(&experiment, events, job->attempt, error) &&
+                          check(job, &experiment, error);
     for (int i = 0; i <= STEPS && events[i]; i++)
         cudaEventDestroy(events[i]);
     release(&experiment, NULL);

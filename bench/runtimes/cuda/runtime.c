@@ -48,7 +48,7 @@ static void start_driver(void)
 
 static gboolean open_device(int index, DeviceTraits *traits, GError **error)
 {
-    int l2_bytes = 0;
+    int l2_bytes = 0, integrated = 0;
     if (!CUDA_CALL(error, cudaSetDevice, index) ||
         !CUDA_CALL(error, cudaFree, NULL) || /* makes the context */
         !CUDA_CALL(error, cudaDeviceGetAttribute, &l2_bytes, cudaDevAttrL2CacheSize, index) ||
@@ -57,6 +57,7 @@ static gboolean open_device(int index, DeviceTraits *traits, GError **error)
         return FALSE;
     CUDA_CALL(NULL, cudaDeviceGetAttribute, &device.registers_memory, cudaDevAttrHostRegisterSupported,
               index);
+    CUDA_CALL(NULL, cudaDeviceGetAttribute, &integrated, cudaDevAttrIntegrated, index);
     device.index = index;
     device.l2_bytes = (uint64_t)l2_bytes;
     *traits = (DeviceTraits){
@@ -65,6 +66,7 @@ static gboolean open_device(int index, DeviceTraits *traits, GError **error)
         .sample_ms = 1,                    /* an event is good to about 0.5 us */
         .most_calls = 50,                  /* of several kernels each, in a queue of about a thousand */
         .placement_matters = TRUE,
+        .integrated = integrated,
     };
     return TRUE;
 }

@@ -23,7 +23,7 @@ OpenclSession *opencl_session(void)
 
 static uint64_t device_number(cl_device_info what)
 {
-    cl_ulong value;
+    cl_ulong value = 0; /* some answers are narrower */
     return clGetDeviceInfo(state.session.device, what, sizeof value, &value, NULL) == CL_SUCCESS ? value : 0;
 }
 
@@ -52,6 +52,7 @@ static gboolean open_device(int index, DeviceTraits *traits, GError **error)
         .ring_bytes = !state.is_cpu && state.cache_bytes ? state.cache_bytes / 4 : 256 << 10,
         .sample_ms = 1,
         .most_calls = 50,
+        .integrated = device_number(CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
     };
     return TRUE;
 }

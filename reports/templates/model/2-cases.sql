@@ -30,6 +30,9 @@ SELECT * FROM timed WHERE phase = 'execute' AND method = 'steady' AND NOT import
 -- The cases that FFTW ran on a plan from saved wisdom.
 CREATE TABLE tuned_case AS SELECT DISTINCT case_id FROM attempt_fact WHERE name = 'tuned' AND value;
 
+-- The cases whose calls could not be queued ahead in some launch, so that their time includes launch latency.
+CREATE TABLE ungated_case AS SELECT DISTINCT case_id FROM attempt_fact WHERE name = 'gated' AND NOT value;
+
 -- The transform alone, by whatever method it was timed.
 CREATE VIEW transform AS
 SELECT *, CASE method WHEN 'steady' THEN 'a steady loop' WHEN 'single-call' THEN 'one call straight after planning'

@@ -1,7 +1,8 @@
 -- The user's transforms that the sections on the paper do not show.
 CREATE TABLE listed_case AS
-SELECT t.*, coalesce(plural(threads, 'thread') || coalesce(', ' || planner, ''), planner) ||
-            CASE WHEN case_id IN tuned_case THEN ', tuned' ELSE '' END AS settings
+SELECT t.*, substr(coalesce(', ' || plural(threads, 'thread'), '') || coalesce(', ' || planner, '') ||
+                   CASE WHEN case_id IN tuned_case THEN ', tuned' ELSE '' END ||
+                   CASE WHEN case_id IN ungated_case THEN ', with launch latency' ELSE '' END, 3) AS settings
 FROM transform t
 WHERE latest AND NOT reference AND case_id NOT IN (SELECT case_id FROM paper_case);
 CREATE INDEX listed_case_by_system ON listed_case (system_id);
@@ -30,8 +31,8 @@ FROM listed_case WHERE system_id = :system_id AND method = :method GROUP BY fami
 -- Page one states a time from here only if no earlier section had one of the user's to state.
 -- name: headline
 SELECT s.name, s.library, s.imported, a.timing, plural(count, 'case') AS cases, count > 1 AS several,
-       a.problem || coalesce(' (' || a.settings || ')', '') AS quickest, duration(a.ms, a.noise) AS least,
-       b.problem || coalesce(' (' || b.settings || ')', '') AS longest, duration(b.ms, b.noise) AS most
+       a.problem || coalesce(' (' || nullif(a.settings, '') || ')', '') AS quickest, duration(a.ms, a.noise) AS least,
+       b.problem || coalesce(' (' || nullif(b.settings, '') || ')', '') AS longest, duration(b.ms, b.noise) AS most
 FROM (SELECT system_id, method, count(*) AS count, min(ms) AS least, max(ms) AS most FROM listed_case
       GROUP BY system_id, method ORDER BY system_id, count DESC, method LIMIT 1) e JOIN systems s ON s.id = e.system_id
 JOIN listed_case a ON a.system_id = s.id AND a.method = e.method AND a.ms = least

@@ -23,4 +23,6 @@ FROM card_ceiling WHERE card_id = :card_id;
 -- name: gap
 SELECT m.card, sig(m.gbs / max(l.gbs), 2) AS times
 FROM card_ceiling m JOIN card_ceiling l USING (card_id)
-WHERE m.gpu AND m.name = 'device_copy' AND l.name LIKE '%pinned' GROUP BY card_id ORDER BY card_id LIMIT 1;
+WHERE m.gpu AND m.name = 'device_copy' AND l.name LIKE '%pinned'
+  AND card_id NOT IN (SELECT card_id FROM card_fact WHERE name = 'integrated')
+GROUP BY card_id ORDER BY card_id LIMIT 1;

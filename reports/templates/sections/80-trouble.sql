@@ -38,17 +38,30 @@ FROM (SELECT short, (SELECT count(*) FROM fft_case c JOIN target t ON t.id = c.t
 GROUP BY 'all';
 
 CREATE TABLE disturbed AS
-SELECT s.name, s.reference, f.name = 'throttle' AS throttled, plural(count(DISTINCT case_id), 'case') AS cases,
+SELECT s.name, s.reference, f.name = 'throttle' AS throttled, f.name = 'graphics_processes' AS desktop,
+       plural(count(DISTINCT case_id), 'case') AS cases,
        clip(replace(group_concat(DISTINCT CASE f.name WHEN 'throttle' THEN value END), ',', ', '), 100) AS reasons
 FROM attempt_fact f JOIN tried c USING (case_id) JOIN systems s ON s.id = system_id
-WHERE f.name = 'throttle' AND value <> '' OR f.name = 'other_processes' AND value > 0
+WHERE f.name = 'throttle' AND value <> '' OR f.name IN ('other_processes', 'graphics_processes') AND value > 0
 GROUP BY system_id, f.name ORDER BY system_id;
 
 -- name: disturbed
 SELECT * FROM disturbed LIMIT 20;
 
 -- name: own_disturbed
-SELECT throttled, listing(name) AS names FROM disturbed WHERE NOT reference GROUP BY throttled ORDER BY throttled DESC;
+SELECT throttled, desktop, listing(name) AS names FROM disturbed WHERE NOT reference
+GROUP BY throttled, desktop ORDER BY throttled DESC, desktop;
+
+CREATE TABLE ungated AS
+SELECT s.full_name, s.reference, system_id, points, problem FROM steady JOIN systems s ON s.id = system_id
+WHERE latest AND case_id IN ungated_case;
+
+-- name: own_ungated
+SELECT plural(count(*), 'transform time') AS times FROM ungated WHERE NOT reference GROUP BY 'all';
+
+-- name: ungated
+SELECT full_name, plural(count(*), 'case') AS cases, clip(group_concat(problem, '; '), 400) AS problems
+FROM (SELECT * FROM ungated ORDER BY points) GROUP BY system_id LIMIT 20;
 
 -- name: imported
 SELECT listing(source) AS sources FROM (SELECT DISTINCT clip(source, 20) AS source FROM runs WHERE imported ORDER BY 1)

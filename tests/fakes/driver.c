@@ -1,0 +1,49 @@
+/* The little of NVML and of the CUDA driver that tells a desktop, a neighbour and a MIG slice, for the cards
+ * of cudart.c. Each FAKE_ variable is a number. */
+#include <stdlib.h>
+#include <string.h>
+
+enum { SUCCESS = 0, INSUFFICIENT_SIZE = 7, UUID_BYTES = 16 };
+
+static unsigned setting(const char *name)
+{
+    return getenv(name) ? (unsigned)atoi(getenv(name)) : 0;
+}
+
+int cuDeviceGetUuid_v2(unsigned char *uuid, int device)
+{
+    memset(uuid, 0, UUID_BYTES);
+    uuid[0] = (unsigned char)setting("FAKE_SLICE");
+    uuid[UUID_BYTES - 1] = (unsigned char)device;
+    return SUCCESS;
+}
+
+int nvmlInit_v2(void)
+{
+    return SUCCESS;
+}
+
+int nvmlDeviceGetHandleByPciBusId_v2(const char *pci_id, void **device)
+{
+    static int card;
+    *device = &card;
+    return SUCCESS;
+}
+
+int nvmlDeviceGetMigMode(void *device, unsigned *current, unsigned *pending)
+{
+    *current = *pending = setting("FAKE_MIG_MODE");
+    return SUCCESS;
+}
+
+int nvmlDeviceGetComputeRunningProcesses(void *device, unsigned *count, void *processes)
+{
+    *count = 1 + setting("FAKE_NEIGHBOURS");
+    return INSUFFICIENT_SIZE;
+}
+
+int nvmlDeviceGetGraphicsRunningProcesses(void *device, unsigned *count, void *processes)
+{
+    *count = setting("FAKE_DESKTOP");
+    return *count ? INSUFFICIENT_SIZE : SUCCESS;
+}

@@ -7,7 +7,7 @@ $(CORE): $(call objects,$(wildcard bench/record/*.c bench/advise/*.c))
 # The watcher goes into other people's programs: no sanitizer, no GLib, and no call into the loader for its
 # thread-local storage. Its hooks rely on how these two processors pass arguments.
 WATCHER  := $(LIBEXEC)/watcher.so
-PROGRAMS += $(if $(filter x86_64-% aarch64-%,$(shell $(CC) -dumpmachine)),$(WATCHER))
+PROGRAMS += $(if $(filter x86_64-% aarch64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),$(WATCHER))
 PLAIN_CC  = $(CC) -std=c11 -I. -D_GNU_SOURCE $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
 
 $(WATCHER): $(wildcard bench/record/watcher/* bench/record/journal.*)

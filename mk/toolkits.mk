@@ -12,7 +12,7 @@ CUDA_NUMBER := $(if $(CUDA_LIB),$(shell awk '$$2 == "CUDART_VERSION" { print int
                $(CUDA_ROOT)/include/cuda_runtime_api.h))
 CUDA_OLD    := $(filter $(addsuffix .%,1 2 3 4 5 6 7 8 9 10),$(CUDA_NUMBER))
 HAVE_CUDA   := $(if $(CUDA_OLD),,$(if $(CUDA_LIB),yes))
-NVCC        := $(if $(HAVE_CUDA),$(wildcard $(CUDA_ROOT)/bin/nvcc))
+NVCC        := $(if $(HAVE_CUDA),$(realpath $(CUDA_ROOT)/bin/nvcc))
 CUDA_LIBS   := -L$(CUDA_LIB) -Wl,-rpath,$(CUDA_LIB) -lcudart
 
 INCLUDES += $(if $(HAVE_CUDA),$(addprefix -isystem ,$(filter-out /usr/include,$(CUDA_ROOT)/include)))

@@ -136,7 +136,7 @@ static void warn_of_conditions(Turn *turn, const Facts *facts)
         progress_warn(
             supervisor->progress,
             "calls could not be queued ahead on %s, so some times include launch latency; they are "
-            "marked. CUDA_LAUNCH_BLOCKING, a profiler or a library that waits inside a call does this",
+            "marked. A long loop of calls, a call that waits, a profiler or CUDA_LAUNCH_BLOCKING does this",
             device);
     }
     const char *cause = facts_text(facts, "disturbed");

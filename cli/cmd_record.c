@@ -99,6 +99,9 @@ static Outcome run(const Invocation *invocation, GError **error)
         fprintf(stderr, "fftlab: %s was not written: %s\n", path, (*error)->message);
     else if (!quiet)
         summarise(watched.recording, path);
+    if (!quiet && WIFEXITED(watched.wait_status) && WEXITSTATUS(watched.wait_status) == EXIT_NOT_FOUND)
+        command_warn("if the loader spoke of a static TLS block, record again with "
+                     "GLIBC_TUNABLES=glibc.rtld.optional_static_tls=1000000");
     g_clear_pointer(&watched.recording, recording_free);
     end_like(watched.wait_status);
 }

@@ -1,8 +1,8 @@
-# `fftlab record` and `fftlab advise`, and make bench-record.
+# `fftlab record`, and make bench-record.
 
 .PHONY: bench-record
 
-$(CORE): $(call objects,$(wildcard bench/record/*.c bench/advise/*.c))
+$(CORE): $(call objects,$(wildcard bench/record/*.c))
 
 # The watcher goes into other people's programs: no sanitizer, no GLib, and no call into the loader for its
 # thread-local storage. Its hooks rely on how these two processors pass arguments.

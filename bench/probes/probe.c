@@ -68,7 +68,9 @@ double probe_median(double *values, size_t count)
 
 static json_t *run_probe(Server *server, json_t *request, GError **error)
 {
-    const char *name = json_string_value(json_object_get(request, "name"));
+    const char *asked = json_string_value(json_object_get(request, "name"));
+    g_auto(GStrv) words = g_strsplit(asked ? asked : "", " ", 2);
+    const char *name = words[0];
     const Probe *probe = server->worker->probes;
     while (probe->name && g_strcmp0(probe->name, name) != 0)
         probe++;
@@ -77,7 +79,7 @@ static json_t *run_probe(Server *server, json_t *request, GError **error)
         return NULL;
     }
     g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func((GDestroyNotify)reading_free);
-    Readings readings = {probe->name, list};
+    Readings readings = {asked, list, words[1] ? words[1] : ""};
     protocol_stage(probe->name);
     if (!probe->run(server->device, &readings, error))
         return NULL;

@@ -8,6 +8,7 @@
 typedef struct {
     const char *probe;
     GPtrArray *list;
+    const char *argument; /* what follows the probe's name and a space in the request; may be empty */
 } Readings;
 
 typedef struct {

@@ -121,8 +121,6 @@ static Run *begin_run(const Suite *suite, const char *label, const char *command
     facts_set_text(run->facts, "fftlab_commit", *version_commit ? version_commit : NULL);
     facts_set_text(run->facts, "compiler", version_compiler);
     facts_set_text(run->facts, "command", command);
-    if (suite->unreplayed)
-        facts_set_integer(run->facts, FACT_UNREPLAYED, (int64_t)suite->unreplayed);
     return run;
 }
 
@@ -237,6 +235,19 @@ static gboolean plan_part(Planning *planning, SuitePart *part, GError **error)
     return TRUE;
 }
 
+/* A workload's share on a back end that is absent goes unreplayed too. */
+static void note_unreplayed(const Suite *suite, const Sweep *sweep, Run *run)
+{
+    uint64_t executions = suite->unreplayed;
+    for (guint i = 0; i < suite->parts->len; i++) {
+        const SuitePart *part = g_ptr_array_index(suite->parts, i);
+        for (guint j = 0; plan_absence(sweep, part->backend) && j < part->specs->len; j++)
+            executions += g_array_index(part->specs, CaseSpec, j).counts.executed;
+    }
+    if (executions)
+        facts_set_integer(run->facts, FACT_UNREPLAYED, (int64_t)MIN(executions, PROBLEM_MAX_POINTS));
+}
+
 /* Where a back end is absent, the GPU that a pick means may be why, and its warning says more. */
 static gboolean check_picks(const Planning *planning, GError **error)
 {
@@ -303,6 +314,8 @@ Sweep *plan_suite(const Suite *suite, const char *label, const char *command_lin
         return NULL;
     for (guint i = 0; i < libraries->runs; i++)
         settings_to_facts(&sweep->settings, ((Run *)g_ptr_array_index(sweep->runs, i))->facts);
+    for (guint i = 0; i < libraries->runs; i++)
+        note_unreplayed(suite, sweep, g_ptr_array_index(sweep->runs, i));
     if (libraries->runs > 1)
         interleave(sweep->runs, libraries);
     return g_steal_pointer(&sweep);

@@ -101,6 +101,19 @@ gboolean sweep_measure(Sweep *sweep, Archive *archive, GError **error)
     return measured;
 }
 
+gboolean sweep_measure_unstored(Sweep *sweep, GError **error)
+{
+    g_autoptr(Archive) archive = archive_open(":memory:", ARCHIVE_WRITE, error);
+    if (!archive || !store_runs(sweep, archive, error))
+        return FALSE;
+    g_autofree char *duration = progress_duration(supervise_estimate_s(sweep));
+    fprintf(stderr, "Measuring for about %s.\n", duration);
+    interrupt_catch();
+    const gboolean finished = supervise_launches(sweep, archive, error);
+    interrupt_release();
+    return finished;
+}
+
 static gboolean target_has_failure(const Target *target)
 {
     for (guint i = 0; i < target->cases->len; i++) {

@@ -29,5 +29,8 @@ GPtrArray *sweep_runs(const Sweep *sweep);
  * or a full disk is an ERROR_ENVIRONMENT that says how to resume. */
 gboolean sweep_measure(Sweep *sweep, Archive *archive, GError **error);
 
+/* The same for runs that are only to be looked at: nothing is kept, so nothing can be resumed. */
+gboolean sweep_measure_unstored(Sweep *sweep, GError **error);
+
 /* Whether a case failed, or a probe other than "ceiling". */
 gboolean sweep_has_failure(const Sweep *sweep);

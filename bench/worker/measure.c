@@ -91,7 +91,8 @@ static gboolean set_up(Trial *trial, Step upload_step, GError **error)
     const Job *job = trial->job;
     if (!time_step(trial, PHASE_ALLOCATE, allocate, error))
         return FALSE;
-    if (backend->prepare_plan)
+    if (backend->prepare_plan &&
+        !(job->settings.remember_plans && job->attempt->samples_ms[PHASE_PLAN_FIRST]))
         backend->prepare_plan(&job->spec);
     if (!time_step(trial, PHASE_PLAN, plan, error))
         return FALSE;
@@ -120,7 +121,7 @@ static gboolean repeat_set_up(Trial *trial, GError **error)
     Attempt *attempt = trial->job->attempt;
     const Settings *settings = &trial->job->settings;
     int64_t start_ns = clock_ns();
-    const gboolean may_count = !trial->backend->first_plan_differs;
+    const gboolean may_count = !trial->backend->first_plan_differs && !settings->remember_plans;
     if (!set_up(trial, may_count ? upload : warm_upload_up, error))
         return FALSE;
     attempt_add_sample(attempt, PHASE_PLAN_FIRST, g_array_index(attempt->samples_ms[PHASE_PLAN], double, 0));

@@ -27,6 +27,8 @@ void settings_to_facts(const Settings *settings, Facts *facts)
     facts_set_integer(facts, "setting.repeats", settings->repeats);
     facts_set_integer(facts, "setting.energy", settings->energy);
     facts_set_integer(facts, "setting.wisdom", settings->wisdom);
+    if (settings->remember_plans)
+        facts_set_integer(facts, "setting.remember_plans", TRUE);
 }
 
 static double number_or(const Facts *facts, const char *name, double most, double fallback)
@@ -48,5 +50,6 @@ Settings settings_from_facts(const Facts *facts)
         .repeats = (int)number_or(facts, "setting.repeats", G_MAXINT, usual.repeats),
         .energy = number_or(facts, "setting.energy", 1, usual.energy) != 0,
         .wisdom = number_or(facts, "setting.wisdom", 1, usual.wisdom) != 0,
+        .remember_plans = number_or(facts, "setting.remember_plans", 1, FALSE) != 0,
     };
 }

@@ -13,6 +13,8 @@ typedef struct {
     int repeats;          /* the most samples of each phase other than `execute` */
     gboolean energy;      /* measure joules too, which takes over a second a case */
     gboolean wisdom;      /* use the plans that `fftlab tune` saved */
+    gboolean
+        remember_plans; /* a library may recall a case's first plan for its later ones, as in a program */
 } Settings;
 
 Settings settings_default(void);

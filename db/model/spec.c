@@ -153,14 +153,14 @@ gboolean case_spec_parse(const char *const texts[CASE_FIELD_COUNT], CaseSpec *sp
     return problem_settle_layout(&spec->problem, error);
 }
 
-static uint64_t planning_processes(const Counts *counts)
+uint64_t counts_first_plans(const Counts *counts)
 {
-    return MAX(counts->processes, MIN(counts->planned, 1));
+    return MIN(MAX(counts->processes, 1), counts->planned);
 }
 
 void counts_add(Counts *sum, const Counts *more)
 {
-    const uint64_t processes = planning_processes(sum) + planning_processes(more);
+    const uint64_t processes = counts_first_plans(sum) + counts_first_plans(more);
     *sum =
         (Counts){MIN(sum->planned + more->planned, PROBLEM_MAX_POINTS),
                  MIN(sum->executed + more->executed, PROBLEM_MAX_POINTS), MIN(processes, PROBLEM_MAX_POINTS)};

@@ -108,6 +108,9 @@ int case_field_compare(const CaseField *field, const CaseSpec *a, const CaseSpec
 /* A whole spec from the text of each field, checked. */
 gboolean case_spec_parse(const char *const texts[CASE_FIELD_COUNT], CaseSpec *spec, GError **error);
 
+/* The plans that were the first of their kind in a process. */
+uint64_t counts_first_plans(const Counts *counts);
+
 /* Adds the counts of other processes. */
 void counts_add(Counts *sum, const Counts *more);
 

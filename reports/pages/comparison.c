@@ -7,6 +7,7 @@
 #include "reports/pages/reasons.h"
 #include "reports/pages/records.h"
 #include "reports/pages/summary.h"
+#include "reports/pages/workload.h"
 
 /* What fits on a screen, for each device. An aside is a change in another phase that is no regression. */
 enum { MOST_ROWS = 15, MOST_ASIDES = 3, MOST_FINDINGS_OF_A_KIND = 5, MOST_VERSIONS_IN_A_VERDICT = 4 };
@@ -218,6 +219,7 @@ Page *comparison_page(const Comparison *comparison, Audience audience, gboolean 
     page_add_heading(page, HEADING_TOPIC, "%s: %s against %s", summary_headline(comparison).text,
                      comparison->new_name, comparison->base_name);
     prose_add(page_add_paragraph(page), "%s", counts);
+    workload_add_changes(page, comparison, VIEW_BRIEF);
     add_pairs(page, comparison, all ? VIEW_ALL : VIEW_BRIEF);
     return page;
 }
@@ -232,6 +234,7 @@ void comparison_add_section(Page *page, const Comparison *comparison)
         "than the least effect (%g%% for the transform itself) and still stands out from the noise once the "
         "number of cases is allowed for.",
         counts, 100 * comparison->options.threshold);
+    workload_add_changes(page, comparison, VIEW_REPORT);
     add_pairs(page, comparison, VIEW_REPORT);
 }
 
@@ -281,4 +284,5 @@ void comparison_add_verdict(Page *page, const Comparison *comparison)
     prose_add(text, " See ");
     prose_add_span(text, SPAN_REFERENCE, "comparison");
     prose_add(text, ".");
+    workload_add_changes(page, comparison, VIEW_REPORT);
 }

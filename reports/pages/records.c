@@ -5,6 +5,7 @@
 #include "db/model/codec.h"
 #include "reports/pages/reasons.h"
 #include "reports/pages/summary.h"
+#include "reports/pages/workload.h"
 
 #define CHANGE_COLUMNS "evidence phase ratio low high verdict"
 #define CHANGE_DETAILS "confirmed base new unit replicate base_replicates new_replicates p_value least_effect"
@@ -184,6 +185,7 @@ Page *records_of_comparison(const Comparison *comparison)
                   comparison_has_regression(comparison), "outcome", summary_headline(comparison).text,
                   "summary", counts, "notes", list_notes(comparison), "pairs", list_pairs(comparison));
     const Coverage all = comparison_coverage(comparison, NULL);
+    json_object_set_new(page->members, "workloads", workload_list_changes(comparison));
     json_object_set_new(page->members, "incomplete", json_boolean(comparison->shortfall));
     json_object_set_new(page->members, "coverage",
                         json_pack("{si si si si si si}", "cases", (int)all.cases, "checked", (int)all.checked,

@@ -3,6 +3,7 @@
 
 #include "db/model/summary.h"
 #include "reports/pages/runs.h"
+#include "reports/pages/workload.h"
 
 enum { MOST_ROWS = 100 };
 
@@ -75,6 +76,7 @@ void runs_add_results(Page *page, const Run *run)
             if (target->cases->len <= MOST_ROWS || case_status(item) != STATUS_OK)
                 add_case(table, item);
         }
+        workload_add_total(page, run, target);
     }
 
     Prose *text = page_add_heading(page, HEADING_TOPIC, "Run %.8s", run->uuid)->prose;

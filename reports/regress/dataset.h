@@ -53,6 +53,7 @@ typedef struct {
     char *message;
     double relative_error;  /* or NAN */
     double workspace_bytes; /* or NAN */
+    Counts counts;          /* its own: a subject has those of the first case that was seen */
     gboolean tuned;
     Gating gating;
     guint plan_hash; /* of the first launch's plan, or 0 */

@@ -273,6 +273,7 @@ static void observe_cases(const Loader *loader)
         Observation *observation =
             add_observation(loader->sitting, subjects_add_case(loader->subjects, &spec),
                             sql_choice(archive, rows, 1, status_names));
+        observation->counts = spec.counts;
         observation->message = printable_text(rows, 2);
         observation->relative_error = sql_number(rows, 3);
         const int64_t case_id = sqlite3_column_int64(rows, 0);

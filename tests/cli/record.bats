@@ -54,7 +54,7 @@ c2c 16 batch 6 double out, layout 16:6:1*6:1:16, 1 thread, estimate: 1 3
 c2c 32 batch 5 double out, 1 thread, estimate: 2 2
 END
     fftlab run app.ini --launches 1 --budget 1 --no-ceilings
-    [[ $(sql "SELECT group_concat(executed) FROM cases") == 5,4,3,2 ]]
+    [[ $(sql "SELECT group_concat(executed) FROM cases WHERE status = 'ok'") == 5,4,3,2 ]]
 }
 
 @test "record: Fortran's entry points, whose fastest axis comes first" {

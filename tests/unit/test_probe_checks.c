@@ -75,6 +75,11 @@ double gpu_time(Gpu *gpu, const Launch *launch, uint32_t *repeats, void **output
     *output = gpu_run(gpu, launch);
     return 1e-3;
 }
+
+double gpu_time_alone(Gpu *gpu, const Launch *launch)
+{
+    return 1e-3;
+}
 /* NOLINTEND(misc-unused-parameters) */
 
 static void test_idle_device(gconstpointer data)
@@ -83,7 +88,8 @@ static void test_idle_device(gconstpointer data)
     for (int leftover = 0; leftover <= 0xFF; leftover += 0xFF) {
         g_autoptr(GPtrArray) buffers = g_ptr_array_new_with_free_func(g_free);
         g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func((GDestroyNotify)reading_free);
-        g_assert_true(probe->run(&(Gpu){leftover, buffers}, &(Readings){probe->name, list}, NULL));
+        Readings readings = {probe->name, list, "8 1:1*40:1:50*50:40:1"};
+        g_assert_true(probe->run(&(Gpu){leftover, buffers}, &readings, NULL));
         g_assert_cmpuint(list->len, >, 0);
         for (guint i = 0; i < list->len; i++) {
             const Reading *reading = list->pdata[i];
@@ -98,7 +104,7 @@ int main(int argc, char **argv)
     static const Probe probes[] = {
         {"/probe/arithmetic", probe_arithmetic}, {"/probe/bandwidth", probe_bandwidth},
         {"/probe/rounding", probe_rounding},     {"/probe/texture", probe_texture},
-        {"/probe/twiddle", probe_twiddle},
+        {"/probe/twiddle", probe_twiddle},       {"/probe/copy", probe_copy},
     };
     g_test_init(&argc, &argv, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(probes); i++)

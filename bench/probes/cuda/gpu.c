@@ -166,6 +166,14 @@ static void calibrate(Gpu *gpu, const Launch *launch, uint32_t *repeats)
     }
 }
 
+double gpu_time_alone(Gpu *gpu, const Launch *launch)
+{
+    double samples_s[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++)
+        samples_s[i] = launch_once(gpu, launch);
+    return gpu->error ? NAN : probe_median(samples_s, SAMPLES);
+}
+
 double gpu_time(Gpu *gpu, const Launch *launch, uint32_t *repeats, void **output)
 {
     *repeats = 1;
@@ -176,9 +184,7 @@ double gpu_time(Gpu *gpu, const Launch *launch, uint32_t *repeats, void **output
         calibrate(gpu, launch, repeats);
         gpu->awake = TRUE;
     }
-    double samples_s[SAMPLES];
-    for (int i = 0; i < SAMPLES; i++)
-        samples_s[i] = launch_once(gpu, launch);
+    const double median_s = gpu_time_alone(gpu, launch);
     *output = gpu_download(gpu, launch->output, launch->output_bytes);
-    return gpu->error ? NAN : probe_median(samples_s, SAMPLES);
+    return gpu->error ? NAN : median_s;
 }

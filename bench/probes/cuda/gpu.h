@@ -43,9 +43,13 @@ void *gpu_run(Gpu *gpu, const Launch *launch);
  * median time of such launches, in seconds, and the last one's output. */
 double gpu_time(Gpu *gpu, const Launch *launch, uint32_t *repeats, void **output);
 
+/* The median time of launches that are not lengthened, each with the cost of starting it, in seconds. */
+double gpu_time_alone(Gpu *gpu, const Launch *launch);
+
 /* The probes. */
 gboolean probe_arithmetic(void *device, Readings *readings, GError **error);
 gboolean probe_bandwidth(void *device, Readings *readings, GError **error);
+gboolean probe_copy(void *device, Readings *readings, GError **error);
 gboolean probe_rounding(void *device, Readings *readings, GError **error);
 gboolean probe_texture(void *device, Readings *readings, GError **error);
 gboolean probe_twiddle(void *device, Readings *readings, GError **error);

@@ -289,3 +289,50 @@ DEFINE_TWIDDLE_KERNELS(texture)
 DEFINE_TWIDDLE_KERNELS(table)
 DEFINE_TWIDDLE_KERNELS(special)
 DEFINE_TWIDDLE_KERNELS(sincospi)
+
+/* Copies */
+
+template <typename Element> DEVICE void copy_each(const CopyArguments &copy)
+{
+    for (uint32_t i = THREAD; i < copy.count; i += THREADS) {
+        const CopyLoop at = copy_place(copy.loops, 0, i);
+        ((Element *)copy.to)[at.to] = ((const Element *)copy.from)[at.from];
+    }
+}
+
+template <typename Element> DEVICE void copy_tiles(const CopyArguments &copy)
+{
+    __shared__ Element tile[WARP_LANES][WARP_LANES + 1];
+    const CopyLoop a = copy.loops[0], b = copy.loops[1];
+    const uint32_t across = (a.n - 1) / WARP_LANES + 1, down = (b.n - 1) / WARP_LANES + 1;
+    const uint32_t tiles = across * down * (copy.count / a.n / b.n), lane = threadIdx.x % WARP_LANES;
+    for (uint32_t i = blockIdx.x; i < tiles; i += gridDim.x) {
+        const uint32_t x = i % across * WARP_LANES, y = i / across % down * WARP_LANES;
+        const CopyLoop at = copy_place(copy.loops, 2, i / across / down);
+        for (uint32_t row = threadIdx.x / WARP_LANES; row < WARP_LANES; row += BLOCK_THREADS / WARP_LANES)
+            if (x + row < a.n && y + lane < b.n)
+                tile[row][lane] =
+                    ((const Element *)copy.from)[at.from + (x + row) * a.from + (y + lane) * b.from];
+        __syncthreads();
+        for (uint32_t row = threadIdx.x / WARP_LANES; row < WARP_LANES; row += BLOCK_THREADS / WARP_LANES)
+            if (x + lane < a.n && y + row < b.n)
+                ((Element *)copy.to)[at.to + (x + lane) * a.to + (y + row) * b.to] = tile[lane][row];
+        __syncthreads();
+    }
+}
+
+#define BY_ELEMENT(function)                                                                                 \
+    arguments.element_bytes == 2   ? function<uint16_t>(arguments)                                           \
+    : arguments.element_bytes == 4 ? function<uint32_t>(arguments)                                           \
+    : arguments.element_bytes == 8 ? function<uint2>(arguments)                                              \
+                                   : function<uint4>(arguments)
+
+KERNEL copy_straight(CopyArguments arguments)
+{
+    BY_ELEMENT(copy_each);
+}
+
+KERNEL copy_tiled(CopyArguments arguments)
+{
+    BY_ELEMENT(copy_tiles);
+}

@@ -173,3 +173,37 @@ TWIDDLE_KERNELS(texture)
 TWIDDLE_KERNELS(table)
 TWIDDLE_KERNELS(special)
 TWIDDLE_KERNELS(sincospi)
+
+/* Copies of nested loops of elements. Loop 0 is the fastest in the output. */
+
+enum { COPY_LOOPS = 5 };
+
+typedef struct {
+    uint32_t n;
+    uint64_t from, to; /* in elements */
+} CopyLoop;
+
+typedef struct {
+    const void *from;
+    void *to;
+    uint32_t element_bytes, count;
+    CopyLoop loops[COPY_LOOPS];
+} CopyArguments;
+
+/* Where step `index` of the loops from `first` on lies, on both sides. */
+BOTH_SIDES CopyLoop copy_place(const CopyLoop *loops, int first, uint32_t index)
+{
+    CopyLoop place = {0, 0, 0};
+    for (int i = first; i < COPY_LOOPS; i++) {
+        if (index == 0)
+            continue;
+        place.from += index % loops[i].n * loops[i].from;
+        place.to += index % loops[i].n * loops[i].to;
+        index /= loops[i].n;
+    }
+    return place;
+}
+
+KERNEL copy_straight(CopyArguments arguments);
+KERNEL
+copy_tiled(CopyArguments arguments); /* reads along loop 1 and writes along loop 0, through shared memory */

@@ -5,8 +5,13 @@
 int main(void)
 {
     static const Probe probes[] = {
-        {"arithmetic", probe_arithmetic}, {"bandwidth", probe_bandwidth}, {"rounding", probe_rounding},
-        {"texture", probe_texture},       {"twiddle", probe_twiddle},     {0},
+        {"arithmetic", probe_arithmetic},
+        {"bandwidth", probe_bandwidth},
+        {"rounding", probe_rounding},
+        {"texture", probe_texture},
+        {"twiddle", probe_twiddle},
+        {"copy", probe_copy},
+        {0},
     };
     return probe_serve(&(ProbeWorker){"probe-cuda", cuda_list_devices, gpu_open, probes});
 }

@@ -1,0 +1,49 @@
+/* Advice on a workload, from two runs. The survey times every case once, to find the costliest. The trial
+ * times those and their alternatives in the same launches. */
+#pragma once
+
+#include "reports/advice/alternatives.h"
+
+/* The back end that times copies on a CUDA device. Elsewhere a library's transform of length 1 makes them. */
+#define COPY_BACKEND "probe-cuda"
+
+/* A case of the workload. Its times are of the whole workload, and leave planning in. */
+typedef struct {
+    const Target *target; /* in the survey */
+    CaseSpec spec;        /* executed once, if the suite has no counts */
+    double ms;
+    double target_ms;     /* of all cases on the target */
+    GArray *alternatives; /* the caller's to set, and freed with the advice */
+} Expense;
+
+typedef enum { WORTH_GAIN, WORTH_NOISE, WORTH_NONE, WORTH_UNKNOWN } Worth;
+
+typedef struct {
+    const Expense *expense;
+    const Alternative *alternative;
+    Worth worth;
+    const char *why_unknown;    /* belongs to the trial */
+    double before_ms, after_ms; /* over the workload */
+    double low, high;           /* the 95% interval of after / before */
+    double copies_ms;           /* of after_ms */
+    double once_ms;             /* the planning that saved wisdom takes once, or NAN */
+} Proposal;
+
+typedef struct {
+    GPtrArray *expenses; /* of Expense, the costliest first */
+    GArray *proposals;   /* of Proposal: the best of each remedy for each case, by worth and time saved */
+    gboolean counted;    /* the suite has counts */
+    uint64_t executed;   /* in the cases that were timed */
+    uint64_t unmeasured; /* executions that are in none of those */
+    guint cases;         /* that were timed; `expenses` may have fewer */
+    gboolean disturbed;  /* some launch of the trial was */
+} Advice;
+
+/* Keeps the `most` costliest steady cases, on the first device of each back end. The run must outlive it. */
+Advice *advice_new(const Run *survey, guint most);
+void advice_free(Advice *advice);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Advice, advice_free)
+
+/* Fills the proposals, and sets the expenses right by the trial, which must outlive the advice too. It was
+ * measured with Settings.remember_plans. */
+void advice_judge(Advice *advice, const Run *trial);

@@ -1,0 +1,230 @@
+#include "reports/advice/alternatives.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+const char *const remedy_names[] = {"padding", "contiguous", "batching", "keep-plan", "tuning", "library"};
+
+enum {
+    SMALL_GROUP = 16,
+    LARGE_GROUP = 1024,
+    MOST_GROUPED_POINTS = 1 << 22,
+    /* Beyond these, the planner alone takes many seconds in every launch. */
+    MOST_MEASURED_POINTS = 1 << 20,
+    MOST_PATIENT_POINTS = 1 << 12,
+};
+
+static void alternative_clear(void *data)
+{
+    Alternative *alternative = data;
+    g_free(alternative->action);
+    g_free(alternative->condition);
+}
+
+/* Takes the texts. The result is good until the next is added. */
+static Alternative *add(GArray *list, const Alternative *start, Remedy remedy, char *action, char *condition)
+{
+    Alternative *added = &g_array_index(g_array_append_vals(list, start, 1), Alternative, list->len - 1);
+    added->remedy = remedy;
+    added->action = action;
+    added->condition = condition;
+    return added;
+}
+
+/* Adds the copy between one side of a problem and the same side of `packed`, unless they lie alike. The
+ * transform of length 1 that leaves real numbers as they are is the third cosine transform. */
+static gboolean add_copy(Alternative *alternative, const Problem *problem, Operand side)
+{
+    const Lattice own = problem_lattice(problem, side),
+                  packed = problem_lattice(&alternative->spec.problem, side);
+    const int rank = problem->shape.rank;
+    Dimension loops[G_N_ELEMENTS(own.n)];
+    gboolean alike = TRUE;
+    uint64_t item = packed.n[packed.depth - rank] * packed.stride[packed.depth - rank];
+    for (int i = own.depth - 1, j = packed.depth - 1; i >= 0; i--, j--) {
+        const gboolean axis = i >= own.depth - rank;
+        const uint64_t stride = axis ? packed.stride[j] : item;
+        item *= axis ? 1 : own.n[i];
+        alike &= own.n[i] == 1 || (stride == own.stride[i] && (!axis || own.n[i] == packed.n[j]));
+        loops[i] = side == OPERAND_IN ? (Dimension){own.n[i], own.stride[i], stride}
+                                      : (Dimension){own.n[i], stride, own.stride[i]};
+    }
+    /* In place, the one array cannot be the other side of a transform out of place as well. */
+    if (alike && (problem->placement == PLACEMENT_OUT || (side == OPERAND_IN || alternative->copy_count)))
+        return TRUE;
+    Problem *copy = &alternative->copies[alternative->copy_count++];
+    *copy = (Problem){own.real ? KIND_DCT3 : KIND_C2C, .precision = problem->precision,
+                      .placement = PLACEMENT_OUT};
+    return problem_set_layout(copy, &(Dimension){1, 1, 1}, 1, loops, own.depth, NULL);
+}
+
+/* Gives the alternative contiguous data of that shape, and if the program's has a layout, the copies. */
+static gboolean repack(Alternative *alternative, const Shape *shape)
+{
+    const Problem own = alternative->spec.problem;
+    Problem *problem = &alternative->spec.problem;
+    if (problem_has_layout(&own))
+        *problem = problem_packed(&own);
+    problem->shape = *shape;
+    return problem_check(problem, NULL) &&
+           (!problem_has_layout(&own) ||
+            (add_copy(alternative, &own, OPERAND_IN) && add_copy(alternative, &own, OPERAND_OUT)));
+}
+
+/* The least number from `n` on that has no prime factor above `largest`, which is 2, 3, 5 or 7. */
+static uint64_t next_smooth(uint64_t n, uint64_t largest)
+{
+    uint64_t best = UINT64_MAX;
+    for (uint64_t sevens = 1; sevens < (largest < 7 ? 2 : 2 * n); sevens *= 7)
+        for (uint64_t fives = sevens; fives < (largest < 5 ? 2 : 2 * n); fives *= 5)
+            for (uint64_t threes = fives; threes < (largest < 3 ? 2 : 2 * n); threes *= 3) {
+                uint64_t product = threes;
+                while (product < n)
+                    product *= 2;
+                best = MIN(best, product);
+            }
+    return best;
+}
+
+static void add_paddings(GArray *list, const Alternative *same)
+{
+    const Problem *problem = &same->spec.problem;
+    const KindTraits *traits = &kind_traits[problem->kind];
+    /* The first cosine and sine transforms are fast where a neighbour of their length is smooth. */
+    const uint64_t shift = traits->type != 1 ? 0 : traits->sine ? 1 : (uint64_t)-1;
+    Shape last = problem->shape;
+    static const uint64_t primes[] = {7, 5, 3, 2};
+    for (size_t i = 0; i < G_N_ELEMENTS(primes); i++) {
+        Shape shape = problem->shape;
+        for (int axis = 0; axis < shape.rank; axis++)
+            shape.n[axis] = next_smooth(MAX(shape.n[axis] + shift, 1), primes[i]) - shift;
+        Alternative padded = *same;
+        if (shape_points(&shape) == shape_points(&last) ||
+            shape_points(&shape) > 2 * shape_points(&problem->shape) || !repack(&padded, &shape))
+            continue;
+        last = shape;
+        g_autofree char *size = shape_to_label(&shape);
+        add(list, &padded, REMEDY_PADDING,
+            g_strdup_printf("pad to %s%s", size, padded.copy_count ? " in a contiguous copy" : ""),
+            g_strdup("changes the result: the bins lie at other frequencies"));
+    }
+}
+
+static void add_contiguous(GArray *list, const Alternative *same)
+{
+    Alternative packed = *same;
+    if (problem_has_layout(&same->spec.problem) && repack(&packed, &same->spec.problem.shape))
+        add(list, &packed, REMEDY_CONTIGUOUS, g_strdup("transform a contiguous copy"),
+            g_strdup("needs room for the copy"));
+}
+
+static uint64_t count_elements(const Problem *problem, Operand side)
+{
+    const uint64_t bytes = side == OPERAND_IN ? problem_input_bytes(problem) : problem_output_bytes(problem);
+    const uint64_t each = precision_bytes(problem->precision) * (problem_lattice(problem, side).real ? 1 : 2);
+    return (bytes + each - 1) / each;
+}
+
+static void add_batch(GArray *list, const Alternative *same, uint64_t group)
+{
+    Alternative grouped = *same;
+    Problem *problem = &grouped.spec.problem;
+    const Layout layout = problem_layout(problem);
+    Dimension loops[LAYOUT_MAX_LOOPS + 1] = {
+        {group, count_elements(problem, OPERAND_IN), count_elements(problem, OPERAND_OUT)}};
+    memcpy(loops + 1, layout.loops, sizeof layout.loops);
+    grouped.group = group;
+    if (problem_set_layout(problem, layout.axes, layout.rank, loops, layout.loop_count + 1, NULL))
+        add(list, &grouped, REMEDY_BATCHING, g_strdup_printf("make one call of every %" PRIu64, group),
+            g_strdup_printf("needs %" PRIu64 " inputs ready at once", group));
+}
+
+static void add_batches(GArray *list, const Alternative *same)
+{
+    const Problem *problem = &same->spec.problem;
+    const Counts *counts = &same->spec.counts;
+    const uint64_t most = MIN(counts->executed / MAX(counts->processes, 1),
+                              MOST_GROUPED_POINTS / (shape_points(&problem->shape) * problem->batch));
+    if (most > 1)
+        add_batch(list, same, MIN(most, SMALL_GROUP));
+    if (most >= 4 * (uint64_t)SMALL_GROUP)
+        add_batch(list, same, MIN((uint64_t)1 << g_bit_nth_msf(most, -1), LARGE_GROUP));
+}
+
+static void add_keeping(GArray *list, const Alternative *same)
+{
+    const Counts *counts = &same->spec.counts;
+    if (counts->planned > counts_first_plans(counts))
+        add(list, same, REMEDY_KEEPING,
+            g_strdup_printf("keep the plan, which is made %" PRIu64 " times", counts->planned), NULL)
+            ->kept = TRUE;
+    if (same->spec.planner > PLANNER_ESTIMATE && counts->planned)
+        add(list, same, REMEDY_KEEPING, g_strdup("keep the plan between runs, as wisdom"), NULL)->saved =
+            TRUE;
+}
+
+static void add_planner(GArray *list, const Alternative *same, Planner planner)
+{
+    const gboolean saved = planner > PLANNER_ESTIMATE;
+    Alternative *tuned =
+        add(list, same, REMEDY_TUNING,
+            g_strdup_printf("plan with '%s'%s", planner_names[planner], saved ? " and save the wisdom" : ""),
+            NULL);
+    tuned->spec.planner = planner;
+    tuned->saved = saved;
+}
+
+static void add_tunings(GArray *list, const Alternative *same, int cores)
+{
+    const CaseSpec *spec = &same->spec;
+    const uint64_t points = shape_points(&spec->problem.shape) * spec->problem.batch;
+    if (spec->planner > PLANNER_ESTIMATE)
+        add_planner(list, same, PLANNER_ESTIMATE);
+    if ((spec->planner == PLANNER_ESTIMATE && points <= MOST_MEASURED_POINTS) ||
+        (spec->planner == PLANNER_MEASURE && points <= MOST_PATIENT_POINTS))
+        add_planner(list, same, spec->planner + 1);
+    if (spec->threads > 1)
+        add(list, same, REMEDY_TUNING, g_strdup("use one thread"), NULL)->spec.threads = 1;
+    if (spec->threads && spec->threads < cores && spec->counts.processes <= 1)
+        add(list, same, REMEDY_TUNING, g_strdup_printf("use %d threads", cores),
+            g_strdup("needs those cores to be idle"))
+            ->spec.threads = cores;
+}
+
+static void add_library(GArray *list, const Alternative *same, const Rival *rival)
+{
+    Alternative *moved = add(list, same, REMEDY_LIBRARY, g_strdup_printf("use %s", rival->backend), NULL);
+    moved->backend = rival->backend;
+    moved->across_link = rival->across_link;
+    moved->spec.threads = rival->threads ? MAX(same->spec.threads, 1) : 0;
+    moved->spec.planner = rival->planners ? MAX(same->spec.planner, PLANNER_ESTIMATE) : PLANNER_NONE;
+}
+
+GArray *alternatives_of(const CaseSpec *spec, const char *backend, const Rival *rivals, int cores)
+{
+    GArray *list = g_array_new(FALSE, FALSE, sizeof(Alternative));
+    g_array_set_clear_func(list, alternative_clear);
+    const Alternative same = {.backend = backend, .spec = *spec, .group = 1};
+    add_paddings(list, &same);
+    add_contiguous(list, &same);
+    add_batches(list, &same);
+    add_keeping(list, &same);
+    add_tunings(list, &same, cores);
+    for (; rivals->backend; rivals++)
+        add_library(list, &same, rivals);
+    return list;
+}
+
+CaseSpec alternative_copy_case(const Problem *copy, const CaseSpec *beside)
+{
+    return (CaseSpec){*copy, .signal = SIGNAL_RANDOM, .planner = MIN(beside->planner, PLANNER_ESTIMATE),
+                      .threads = MIN(beside->threads, 1)};
+}
+
+char *alternative_copy_text(const Problem *copy)
+{
+    const Layout layout = problem_layout(copy);
+    g_autofree char *text = layout_to_text(&layout);
+    return g_strdup_printf("%" PRIu64 " %s",
+                           precision_bytes(copy->precision) * (problem_is_real(copy) ? 1 : 2), text);
+}

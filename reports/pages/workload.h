@@ -1,0 +1,13 @@
+/* Words for a recorded workload. */
+#pragma once
+
+#include "reports/pages/naming.h"
+
+/* Adds a paragraph for each pair whose cases have counts: "This workload's FFT time is 3.1% longer ...". */
+void workload_add_changes(Page *page, const Comparison *comparison, View view);
+
+/* The same as a JSON array, of an object for each such pair. */
+json_t *workload_list_changes(const Comparison *comparison);
+
+/* Adds a paragraph on where the time goes, if the target's cases have counts. */
+void workload_add_total(Page *page, const Run *run, const Target *target);

@@ -1,0 +1,83 @@
+#!/usr/bin/env bats
+load common
+
+QUICKLY=(--budget 1 --repeats 1 --warmup 0 --no-ceilings)
+
+# workload LABEL SIZE:EXECUTED:MS...: imports five launches of each case.
+workload() {
+    local size executed ms
+    {
+        echo device,backend,method,kind,shape,batch,precision,placement,executed,phase,launch,time_ms
+        for each in "${@:2}"; do
+            IFS=: read -r size executed ms <<<"$each"
+            for launch in 1 2 3 4 5; do
+                echo "Card,cufft,steady,c2c,$size,1,single,out,$executed,execute,$launch,${ms}000$launch"
+            done
+        done
+    } >"$1.csv"
+    fftlab import "$1.csv" --label "$1"
+}
+
+said() {
+    [[ $(tr -s ' \n' '  ' <<<"$output") == *"$1"* ]]
+}
+
+@test "compare weighs cases by their counts, which are no part of a case" {
+    workload base 64:900:1.0 128:10:10.0 256::5.0
+    workload new 64:900:1.031 128:10:10.31 256::50.0
+    run fftlab compare base new
+    said "This workload's FFT time is 3.1% longer (1.000 s before, 1.031 s now; ratio 1.031-1.031)"
+    said 'and 90% of that is c2c 64 single out.'
+    [[ $(fftlab compare base new --format json | jq -c '.workloads[] | [.measured, .unmeasured]') == '[910,0]' ]]
+
+    workload other 64:5:0.5
+    run fftlab compare base other
+    said '50% shorter'
+    said 'leaves out 10 of its 910 executions, which were not measured. The sides have different counts'
+    workload plain 64::1.0
+    workload plain-again 64::2.0
+    run fftlab compare plain plain-again
+    [[ $output != *workload* ]]
+}
+
+@test "the report says where a workload's time goes" {
+    workload base 64:900:1.0 128:10:10.0
+    workload new 64:900:1.031 128:10:10.31
+    fftlab report base -o report.md
+    grep -q 'FFT time of the workload is \*\*1.00 s\*\* for 910 executions, and 90% of that is c2c 64 ' report.md
+    run fftlab compare base new --report change.md
+    grep -q 'FFT time is \*\*3.1% longer\*\*' change.md
+}
+
+@test "counts add up over sections, and survive export, import and merge" {
+    printf '%s\n' 'backend = fftw' 'unreplayed = 4' '[a]' 'size = 8' 'planned = 2' 'executed = 30' \
+        '[b]' 'size = 8, 8' 'executed = 5' '[c]' 'size = 16' 'precision = half' 'executed = 6' >app.ini
+    run -0 fftlab run app.ini --launches 1 "${QUICKLY[@]}"
+    said 'leaves out 10 of its 45 executions'
+    for format in csv json; do
+        fftlab export --format "$format" >"out.$format"
+        fftlab import "out.$format" --db "$format.db"
+    done
+    fftlab merge fftlab.db --db merged.db
+    for archive in fftlab csv json merged; do
+        [[ $(sql "SELECT planned, executed FROM cases WHERE shape = '8'" "$archive.db") == '2|35' ]]
+    done
+    run -2 fftlab run --size 8 --executed 1,000
+}
+
+@test "advise measures each kind of alternative, ranks the gains, and stores nothing" {
+    printf '%s\n' 'backend = fftw' '[a]' 'size = 47x4' 'axes = 0' 'planned = 100' 'executed = 1000' >app.ini
+    fftlab advise app.ini --format json --launches 3 "${QUICKLY[@]}" >advice.json
+    for remedy in padding contiguous batching keep-plan tuning; do
+        jq -e --arg name "$remedy" '.advice + .rejected | any(.remedy == $name and .after_ms > 0)' advice.json
+    done
+    jq -e '.advice + .rejected | all(.changes_result == (.remedy == "padding"))' advice.json
+    jq -e '.advice + .rejected | all(.remedy != "contiguous" or .copies_ms > 0)' advice.json
+    jq -e '.advice | all(.high < 1) and . == sort_by(-.saved_ms)' advice.json
+    [[ ! -e fftlab.db ]]
+
+    run -0 fftlab advise --size 2 --backend fftw --launches 2 "${QUICKLY[@]}"
+    said 'The suite has no counts'
+    run -2 fftlab advise app.ini --launches 1
+    run -2 fftlab advise app.ini --format junit
+}

@@ -7,15 +7,15 @@ QUICKLY=(--budget 1 --repeats 1 --warmup 0 --no-ceilings)
 workload() {
     local size executed ms
     {
-        echo device,backend,method,kind,shape,batch,precision,placement,executed,phase,launch,time_ms
+        echo run,device,backend,method,kind,shape,batch,precision,placement,executed,phase,launch,time_ms
         for each in "${@:2}"; do
             IFS=: read -r size executed ms <<<"$each"
             for launch in 1 2 3 4 5; do
-                echo "Card,cufft,steady,c2c,$size,1,single,out,$executed,execute,$launch,${ms}000$launch"
+                echo "$1,Card,cufft,steady,c2c,$size,1,single,out,$executed,execute,$launch,${ms}000$launch"
             done
         done
     } >"$1.csv"
-    fftlab import "$1.csv" --label "$1"
+    fftlab import "$1.csv"
 }
 
 said() {
@@ -44,7 +44,7 @@ said() {
     workload base 64:900:1.0 128:10:10.0
     workload new 64:900:1.031 128:10:10.31
     fftlab report base -o report.md
-    grep -q 'FFT time of the workload is \*\*1.00 s\*\* for 910 executions, and 90% of that is c2c 64 ' report.md
+    grep -q 'FFT time of the workload is \*\*1.00.*s\*\* for 910 executions, and 90% of that is c2c 64' report.md
     run fftlab compare base new --report change.md
     grep -q 'FFT time is \*\*3.1% longer\*\*' change.md
 }

@@ -44,8 +44,8 @@ said() {
     workload base 64:900:1.0 128:10:10.0
     workload new 64:900:1.031 128:10:10.31
     fftlab report base -o report.md
-    grep -q 'FFT time of the workload is \*\*1.00.*s\*\* for 910 executions, and 90% of that is c2c 64' report.md
-    run fftlab compare base new --report change.md
+    grep -q 'FFT time of the workload is \*\*1.00.*s\*\* for 910.*executions, and 90% of that is c2c 64' report.md
+    run -1 fftlab compare base new --write markdown=change.md
     grep -q 'FFT time is \*\*3.1% longer\*\*' change.md
 }
 

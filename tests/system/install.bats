@@ -39,6 +39,8 @@ works() {
     "$1/bin/fftlab" report -o report.pdf
     [[ $(pdftotext report.pdf -) == *shipped* ]]
     [[ $("$1/bin/fftlab" spectrum --size 1000) == *" 200 "* && -s spectrum.pdf ]]
+    "$1/bin/fftlab" record -o seen.ini -- "$1/bin/fftlab" spectrum --size 1000
+    grep -q '^\[r2c 1000 ' seen.ini
 }
 
 @test "an installation from a clone works without the clone, also through a link" {

@@ -87,10 +87,11 @@ gboolean suite_check_fitted(const Suite *suite, GError **error)
     for (const char *const *name = shipped_backends(); *name; name++)
         if (shipped_presume(*name).methods & ~(1U << METHOD_STEADY))
             g_string_append_printf(able, "%s%s", able->len ? " or " : "", *name);
-    return error_set(error, ERROR_INPUT,
-                     "that leaves no case: the methods published and ladder need the back end %s, "
-                     "and published a size of one dimension",
-                     able->str);
+    return error_set(
+        error, ERROR_INPUT,
+        "that leaves no case: the methods published and ladder need the back end %s and contiguous data, "
+        "and published a size of one dimension",
+        able->str);
 }
 
 void suite_add_probe(Suite *suite, const char *backend, const char *probe)

@@ -52,7 +52,11 @@ static void add_case(Table *table, const Case *item)
         table_add_text(table, "%.1f", problem_flops(&item->spec.problem) / summary.median_ms / 1e6);
     else
         table_add(table, (Cell){0});
-    if (phase == PHASE_EXECUTE)
+    const double calls = facts_number(((const Attempt *)item->attempts->pdata[0])->facts, "library_calls");
+    if (calls > 1)
+        table_add_text(table, "a loop of %.0f calls%s", calls,
+                       includes_latency(item) ? "; includes launch latency" : "");
+    else if (phase == PHASE_EXECUTE)
         table_add(table, cell_text(includes_latency(item) ? "includes launch latency" : ""));
     else
         table_add(table, cell_text(phase_names[phase]));

@@ -73,12 +73,16 @@ measure() {
 @test "the report sets each layout against its contiguous case" {
     measure --size 64 --batch 4 --stride 1,2 --kind r2c,dct2
     measure --size 32 --stride 3
-    sql "UPDATE summary SET median_ms = (SELECT CASE WHEN layout IS NULL THEN 1 ELSE 4.5 END * CASE kind WHEN 'dct2' THEN 3 ELSE 1 END
-                                         FROM fft_case WHERE id = case_id)"
-    fftlab report all -o report.md
-    grep -q 'What a layout costs' report.md
-    grep -q 'contiguous case was not measured' report.md
-    grep -q 'dct2 64 batch 4 single out |' report.md
+    fftlab export all --format json | jq '.runs[].targets[].cases[] |= (
+        ((if .layout then 4.5 else 1 end) * (if .kind == "dct2" then 3 else 1 end)) as $ms |
+        .attempts[].samples_ms.execute = [$ms])' >known.json
+    fftlab import known.json --db known.db
+    fftlab report all --db known.db -o report.md
+    tr -s ' \n' ' ' <report.md >words
+    grep -q 'all.*2.*layouts take longer' words
+    grep -qF '**4.5 times** the contiguous time' words
+    grep -qF 'contiguous case was not measured' words
+    grep -qF 'dct2 64 batch 4 single out | 3.00 | 1.00 | 3.0 |' words
 }
 
 @test "random layouts are right through cuFFT's advanced interface, and a loop of calls says so" {
@@ -89,7 +93,7 @@ measure() {
     [ "$(sqlite3 random.db "SELECT count(*) > 80 FROM cases WHERE status = 'ok' AND layout IS NOT NULL")" = 1 ]
 
     measure() { fftlab run --backend cufft --device 0 --library "$FFTLAB_WORKERS/libcufft.so" --launches 1 --no-ceilings "$@"; }
-    measure --size 3x8x5 --axes 1
+    [[ $(measure --size 3x8x5 --axes 1) == *'a loop of 3 calls'* ]]
     [[ $(fftlab show) == *'a loop of 3 calls'* ]]
     measure --layout '8:6:1*3:1:15*2:3:5,8:9:1*2:1:5*2:3:11,4:1x8:4' --kind r2c
     measure --size 8 --kind dct2

@@ -59,6 +59,7 @@ uint64_t lattice_span(const Lattice *lattice)
 /* Two elements meet where some steps along the dimensions, forward or back, add up to nothing. The search
  * takes the longest stride first and tries only what the rest can undo, so nested dimensions cost one step.
  */
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the lattice */
 static gboolean can_return(Lattice rest, int64_t offset, gboolean moved, int *steps_left)
 {
     if (rest.depth == 0)

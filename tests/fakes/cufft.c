@@ -71,32 +71,32 @@ static cufftResult read_side(const FakePlan *plan, Side *side, const long long *
     return strided_real && plan->precision != PRECISION_SINGLE ? CUFFT_NOT_SUPPORTED : CUFFT_SUCCESS;
 }
 
-cufftResult cufftXtMakePlanMany(cufftHandle handle, int rank, long long *n, long long *inembed,
+cufftResult cufftXtMakePlanMany(cufftHandle plan, int rank, long long *n, long long *inembed,
                                 long long istride, long long idist, cudaDataType inputtype,
                                 long long *onembed, long long ostride, long long odist,
                                 cudaDataType outputtype, long long batch, size_t *workSize,
                                 cudaDataType executiontype)
 {
-    FakePlan *plan = &plans[handle];
+    FakePlan *fake = &plans[plan];
     if (executiontype == CUDA_C_64F)
         return CUFFT_NOT_SUPPORTED;
     if (rank < 1 || rank > 3 || batch < 1 || !inembed != !onembed)
         return CUFFT_INVALID_VALUE;
-    plan->precision = executiontype == CUDA_C_32F   ? PRECISION_SINGLE
+    fake->precision = executiontype == CUDA_C_32F   ? PRECISION_SINGLE
                       : executiontype == CUDA_C_16F ? PRECISION_HALF
                                                     : PRECISION_BFLOAT16;
-    plan->rank = rank;
-    plan->batch = (int)batch;
+    fake->rank = rank;
+    fake->batch = (int)batch;
     for (int axis = 0; axis < rank; axis++) {
-        plan->lengths[axis] = (int)n[axis];
-        if (plan->precision != PRECISION_SINGLE && (n[axis] & (n[axis] - 1)))
+        fake->lengths[axis] = (int)n[axis];
+        if (fake->precision != PRECISION_SINGLE && (n[axis] & (n[axis] - 1)))
             return CUFFT_NOT_SUPPORTED;
     }
-    plan->in = (Side){.real = is_real(inputtype), .stride = istride, .distance = idist};
-    plan->out = (Side){.real = is_real(outputtype), .stride = ostride, .distance = odist};
+    fake->in = (Side){.real = is_real(inputtype), .stride = istride, .distance = idist};
+    fake->out = (Side){.real = is_real(outputtype), .stride = ostride, .distance = odist};
     *workSize = 4096;
-    const cufftResult result = read_side(plan, &plan->in, inembed);
-    return result ? result : read_side(plan, &plan->out, onembed);
+    const cufftResult result = read_side(fake, &fake->in, inembed);
+    return result ? result : read_side(fake, &fake->out, onembed);
 }
 
 cufftResult cufftPlan1d(cufftHandle *plan, int nx, cufftType type, int batch)
@@ -114,7 +114,7 @@ static Side spell(const FakePlan *plan, Side side, int in_place)
     side.stride = side.distance = 1;
     for (int axis = 0; axis < plan->rank; axis++) {
         const int padded = axis == plan->rank - 1 && side.real && in_place;
-        side.embed[axis] = padded ? 2 * (plan->lengths[axis] / 2 + 1) : length_of(plan, &side, axis);
+        side.embed[axis] = padded ? 2LL * (plan->lengths[axis] / 2 + 1) : length_of(plan, &side, axis);
         side.distance *= side.embed[axis];
     }
     return side;
@@ -145,30 +145,30 @@ static void move_item(const FakePlan *plan, const Side *side, void *buffer, int 
     }
 }
 
-cufftResult cufftXtExec(cufftHandle handle, void *input, void *output, int direction)
+cufftResult cufftXtExec(cufftHandle plan, void *input, void *output, int direction)
 {
-    FakePlan *plan = &plans[handle];
-    const uintptr_t complex_bytes = plan->precision == PRECISION_SINGLE ? 8 : 4;
+    FakePlan *fake = &plans[plan];
+    const uintptr_t complex_bytes = fake->precision == PRECISION_SINGLE ? 8 : 4;
     if ((uintptr_t)input % complex_bytes || (uintptr_t)output % complex_bytes)
         return CUFFT_INVALID_VALUE;
-    if (plan->calls++ > 0 && getenv("FAKE_IDLE"))
+    if (fake->calls++ > 0 && getenv("FAKE_IDLE"))
         return CUFFT_SUCCESS;
 
-    const Side in = spell(plan, plan->in, input == output), out = spell(plan, plan->out, input == output);
+    const Side in = spell(fake, fake->in, input == output), out = spell(fake, fake->out, input == output);
     size_t points = 1;
-    for (int axis = 0; axis < plan->rank; axis++)
-        points *= (size_t)plan->lengths[axis];
+    for (int axis = 0; axis < fake->rank; axis++)
+        points *= (size_t)fake->lengths[axis];
     void *from = fftwf_alloc_complex(points), *to = fftwf_alloc_complex(points);
-    fftwf_plan made = in.real ? fftwf_plan_dft_r2c(plan->rank, plan->lengths, from, to, FFTW_ESTIMATE)
+    fftwf_plan made = in.real ? fftwf_plan_dft_r2c(fake->rank, fake->lengths, from, to, FFTW_ESTIMATE)
                       : out.real
-                          ? fftwf_plan_dft_c2r(plan->rank, plan->lengths, from, to, FFTW_ESTIMATE)
-                          : fftwf_plan_dft(plan->rank, plan->lengths, from, to, direction, FFTW_ESTIMATE);
-    for (int item = 0; item < plan->batch; item++) {
-        move_item(plan, &in, input, item, from, LOAD);
+                          ? fftwf_plan_dft_c2r(fake->rank, fake->lengths, from, to, FFTW_ESTIMATE)
+                          : fftwf_plan_dft(fake->rank, fake->lengths, from, to, direction, FFTW_ESTIMATE);
+    for (int item = 0; item < fake->batch; item++) {
+        move_item(fake, &in, input, item, from, LOAD);
         fftwf_execute(made);
         if (out.real) /* C2R overwrites its input, even out of place */
-            move_item(plan, &in, input, item, NULL, SPOIL);
-        move_item(plan, &out, output, item, to, STORE);
+            move_item(fake, &in, input, item, NULL, SPOIL);
+        move_item(fake, &out, output, item, to, STORE);
     }
     fftwf_destroy_plan(made);
     fftwf_free(from);

@@ -115,9 +115,9 @@ static void test_gaps_are_no_traffic(void)
 {
     Problem problem = {.precision = PRECISION_SINGLE, .placement = PLACEMENT_OUT};
     g_assert_true(problem_set_layout(&problem, &(Dimension){8, 3, 5}, 1, NULL, 0, NULL));
-    g_assert_cmpuint(problem_input_bytes(&problem), ==, 22 * 8);
-    g_assert_cmpuint(problem_output_bytes(&problem), ==, 36 * 8);
-    g_assert_cmpuint(problem_traffic_bytes(&problem), ==, 2 * 8 * 8);
+    g_assert_cmpuint(problem_input_bytes(&problem), ==, 22 * sizeof(float[2]));
+    g_assert_cmpuint(problem_output_bytes(&problem), ==, 36 * sizeof(float[2]));
+    g_assert_cmpuint(problem_traffic_bytes(&problem), ==, 16 * sizeof(float[2]));
     g_assert_cmpfloat(problem_flops(&problem), ==, 5 * 8 * 3);
 }
 

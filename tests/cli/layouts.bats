@@ -50,9 +50,10 @@ measure() {
     measure --size 64 --stride 1,2 --label old
     measure --size 64 --stride 2,3 --label new
     fftlab compare old new --format csv >rows.csv || true
-    run ! grep -q ',64:2,.*missing' rows.csv
-    [ "$(grep -c ',missing$' rows.csv)" = 1 ]
-    run ! grep -E ',64:3,.*,execute,' rows.csv
+    [ "$(grep -c ',missing' rows.csv)" = 1 ]
+    [[ $(grep ',missing' rows.csv) != *64:* ]]
+    grep -q ',64:2' rows.csv
+    run ! grep ',64:3' rows.csv
 }
 
 @test "a plan that was tuned for one layout is not saved over that of another" {

@@ -146,6 +146,17 @@ static gboolean sample_placement(Ring *ring, const Pace *pace, GArray *means_ms,
     return TRUE;
 }
 
+/* A card that has paused for the move stalls once, a millisecond or so after it starts again. */
+static gboolean move_and_warm_up(Ring *ring, const Pace *pace, Spacers *spacers, GError **error)
+{
+    gboolean sound = placement_move(ring, spacers, error);
+    double unused_ms;
+    for (const int64_t start_ns = clock_ns();
+         sound && clock_ms_since(start_ns) < ring->trial->job->settings.warmup_ms;)
+        sound = ring_sample(ring, pace->calls, &unused_ms, error);
+    return sound;
+}
+
 /* Samples in one place agree far better than two places do, so the stopping rule counts places. */
 static gboolean sample_placements(Ring *ring, const Pace *pace, GError **error)
 {
@@ -159,7 +170,7 @@ static gboolean sample_placements(Ring *ring, const Pace *pace, GError **error)
         facts_set_integer(job->attempt->facts, "placements", means_ms->len);
         if (stopping_is_done(means_ms, clock_ms_since(start_ns) / placements_share, effort, &job->settings))
             return TRUE;
-        if (!placement_move(ring, &spacers, error))
+        if (!move_and_warm_up(ring, pace, &spacers, error))
             break;
     }
     return FALSE;

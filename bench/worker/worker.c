@@ -54,6 +54,8 @@ static gboolean run_method(const Worker *worker, Job *job, GError **error)
 {
     const Backend *backend = worker->backend;
     const Method method = job->spec.method;
+    if (job->spec.multiprocessors)
+        protocol_stage(phase_names[PHASE_CONTEXT]);
     if (job->spec.multiprocessors && method != METHOD_STEADY)
         return error_set(error, ERROR_UNSUPPORTED,
                          "only the method 'steady' can be confined to some multiprocessors");

@@ -7,6 +7,8 @@
 static char *base_name(const char *symbol, const char **rest)
 {
     *rest = "";
+    if (g_str_has_prefix(symbol, "__nv_static_") && strstr(symbol, "_Z"))
+        symbol = strstr(symbol, "_Z"); /* nvcc puts the file's name before that of a static kernel */
     if (!g_str_has_prefix(symbol, "_Z"))
         return g_strdup(symbol);
     const char *name = symbol, *next = symbol + strspn(symbol, "_ZNL");

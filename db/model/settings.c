@@ -24,7 +24,8 @@ void settings_to_facts(const Settings *settings, Facts *facts)
     facts_set_real(facts, "setting.warmup_ms", settings->warmup_ms);
     facts_set_real(facts, "setting.noise_percent", settings->noise_percent);
     facts_set_real(facts, "setting.budget_ms", settings->budget_ms);
-    facts_set_integer(facts, "setting.repeats", settings->repeats);
+    if (settings->repeats != settings_default().repeats) /* so that it is no difference from older runs */
+        facts_set_integer(facts, "setting.repeats", settings->repeats);
     facts_set_integer(facts, "setting.energy", settings->energy);
     facts_set_integer(facts, "setting.wisdom", settings->wisdom);
     if (settings->remember_plans)

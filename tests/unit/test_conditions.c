@@ -81,6 +81,8 @@ static void test_kernel_names(void)
         {"_ZN4acme6detail5radixILi16EEEvPf", "radix", "16"},
         {"_Z5scalePf", "scale", NULL},
         {"_Z5scale6Vector", "scale", NULL},
+        {"__nv_static_28__4f7da20d_7_pack_cu_f1f5c16e__Z18packR2C_kernel_OddIjdEv17Real",
+         "packR2C_kernel_Odd", NULL},
         {"_Z99cut", "cut", NULL},
         {"plain_c", "plain_c", NULL},
         {NULL, NULL, NULL},

@@ -27,7 +27,7 @@ set_up() {
 }
 
 make_report() {
-    printf '%s\n' 'FFTLAB := bin/fftlab' 'LIBEXEC := scripts' 'GEN := gen' \
+    printf '%s\n' 'FFTLAB := bin/fftlab' 'LIBEXEC := scripts' 'GEN := gen' 'TRY_HTML := true' \
         "CUDA_HOME := $PWD/cuda" "include $ROOT/mk/text.mk $ROOT/mk/toolkits.mk $ROOT/mk/probes.mk $ROOT/mk/setup.mk" \
         "PROGRAMS := bin/fftlab ${WORKERS-}" 'all: $(PROGRAMS)' 'scripts/sound: ; touch $@' \
         'scripts/fftw scripts/broken: ; echo "x.h:1: error: too new" >&2; false' >Makefile

@@ -10,7 +10,8 @@
 
 static int setting(const char *name, int usual)
 {
-    return getenv(name) ? atoi(getenv(name)) : usual;
+    const char *text = getenv(name);
+    return text ? atoi(text) : usual;
 }
 
 #define MEMORY_BYTES ((size_t)setting("FAKE_MEMORY_MIB", 64) << 20)

@@ -7,7 +7,8 @@ enum { SUCCESS = 0, INSUFFICIENT_SIZE = 7, UUID_BYTES = 16 };
 
 static unsigned setting(const char *name)
 {
-    return getenv(name) ? (unsigned)atoi(getenv(name)) : 0;
+    const char *text = getenv(name);
+    return text ? (unsigned)atoi(text) : 0;
 }
 
 int cuDeviceGetUuid_v2(unsigned char *uuid, int device)

@@ -7,6 +7,7 @@
 
 static char *output;
 static char *sources;
+static char *figures;
 static gboolean with_reference;
 static gboolean without_reference;
 
@@ -16,6 +17,8 @@ static const GOptionEntry options[] = {
     {"reference", 0, 0, G_OPTION_ARG_NONE, &with_reference, "Show the shipped GPU runs beside your own GPUs",
      NULL},
     {"no-reference", 0, 0, G_OPTION_ARG_NONE, &without_reference, "Never show the shipped GPU runs", NULL},
+    {"figures", 0, 0, G_OPTION_ARG_FILENAME, &figures,
+     "Also write each figure and table on its own, for a paper", "DIR"},
     {"sources", 0, 0, G_OPTION_ARG_FILENAME, &sources, "Leave the TeX, figures and data in this new folder",
      "DIR"},
     {0},
@@ -40,7 +43,8 @@ static gboolean write_report(const Invocation *invocation, const Document *docum
 
 static Outcome run(const Invocation *invocation, GError **error)
 {
-    const Document document = {.path = output ? output : "report.pdf", .sources = sources};
+    const Document document = {
+        .path = output ? output : "report.pdf", .sources = sources, .figures = figures};
     if (with_reference && without_reference) {
         error_set(error, ERROR_INPUT, "--reference and --no-reference contradict each other; give one");
         return OUTCOME_ERROR;
@@ -48,6 +52,8 @@ static Outcome run(const Invocation *invocation, GError **error)
     if (!document_check(&document, error) || !write_report(invocation, &document, error))
         return OUTCOME_ERROR;
     printf("Wrote %s\n", document.path);
+    if (figures)
+        printf("Wrote its figures and tables to %s\n", figures);
     return OUTCOME_DONE;
 }
 

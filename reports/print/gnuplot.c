@@ -9,13 +9,15 @@
 /* In centimetres. The margins are those of each panel. */
 static const double em = 0.28, line_height = 0.4, key_width = 0.95, key_gap = 0.35;
 static const double left_margin = 1.5, right_margin = 0.3, top_margin = 0.5, bottom_margin = 1.1;
+static const double row_gap = 0.35;
 
 typedef struct {
     GString *out;
     const Plot *plot;
     gboolean typeset; /* TeX sets the text */
     double height;
-    gboolean mute; /* ticks have no numbers */
+    gboolean mute;    /* ticks have no numbers */
+    gboolean symbols; /* the word N is the length, and in italics where TeX sets it */
 } Script;
 
 #define PUT(script, ...) g_string_append_printf((script)->out, __VA_ARGS__)
@@ -24,7 +26,10 @@ static void put_string(const Script *script, const char *text)
 {
     g_autoptr(GString) tex = g_string_new(NULL);
     escape_tex(tex, text);
-    escape_gnuplot(script->out, script->typeset ? tex->str : text);
+    g_auto(GStrv) parts =
+        script->symbols ? g_regex_split_simple("(?<![^ (/])N(?![^ )/])", tex->str, G_REGEX_RAW, 0) : NULL;
+    g_autofree char *italic = parts ? g_strjoinv("\\textit{N}", parts) : NULL;
+    escape_gnuplot(script->out, !script->typeset ? text : italic ? italic : tex->str);
 }
 
 /* All text but the ticks is a label, since gnuplot cannot tell how much room TeX will need for it. */
@@ -72,6 +77,18 @@ static char *mark_style(TraceKind kind, int style)
                : g_strdup_printf("lc rgb '%s' lw 1.8 pt %d ps 0.52", style_colour(style), shape);
 }
 
+/* 0.002, but 2×10⁻⁶. */
+static void word_number(GString *text, double number)
+{
+    g_string_printf(text, "%.9g", number);
+    const char *mark = strchr(text->str, 'e');
+    if (!mark)
+        return;
+    const int exponent = (int)g_ascii_strtoll(mark + 1, NULL, 10);
+    g_string_append(g_string_truncate(text, (gsize)(mark - text->str)), "×10");
+    text_append_exponent(text, exponent);
+}
+
 /* The tick reads as `number`, with `power` as its exponent if that is not NULL. */
 static void put_tick(const Script *script, char name, double at, const char *number, const int *power)
 {
@@ -79,7 +96,7 @@ static void put_tick(const Script *script, char name, double at, const char *num
     if (power)
         text_append_exponent(text, *power);
     else
-        g_string_printf(text, "%.9g", at);
+        word_number(text, at);
     PUT(script, "set %ctics add (", name);
     put_string(script, script->mute ? "" : text->str);
     PUT(script, " %.12g)\n", at);
@@ -103,6 +120,15 @@ static void put_decades(const Script *script, char name, Axis axis)
         }
 }
 
+/* For an axis on which gnuplot's own ticks would read 2e-06, or that lies between two of put_decades(). */
+static void put_round_numbers(const Script *script, char name, Axis axis, int most_ticks)
+{
+    const double rough = (axis.high - axis.low) / most_ticks, decade = pow(10, floor(log10(rough)));
+    const double step = decade * (rough > 5 * decade ? 10 : rough > 2 * decade ? 5 : 2);
+    for (int i = 0; i <= most_ticks; i++)
+        put_tick(script, name, (ceil(axis.low / step) + i) * step, NULL, NULL);
+}
+
 static void put_axis(const Script *script, char name, Axis axis, double length)
 {
     const int most_ticks = MAX((int)(length / 0.75), 2);
@@ -115,7 +141,8 @@ static void put_axis(const Script *script, char name, Axis axis, double length)
         return;
     PUT(script, "set %ctics nomirror out scale 0.5, 0.25 textcolor rgb 'black' format '%s' ", name,
         script->mute ? "" : "%g");
-    if (axis.scale == SCALE_LINEAR)
+    const gboolean extreme = span < 1e-3 || axis.high >= 1e6;
+    if (axis.scale == SCALE_LINEAR && !extreme)
         PUT(script, "autofreq\n");
     else if (axis.scale == SCALE_COUNT)
         PUT(script, "%.0f\n", ceil(span / most_ticks));
@@ -133,17 +160,22 @@ static void put_axis(const Script *script, char name, Axis axis, double length)
         for (int percent = (int)ceil(100 * axis.low / step) * step; percent <= 100 * axis.high;
              percent += step)
             put_tick(script, name, percent / 100.0, NULL, NULL);
+    } else if (axis.scale == SCALE_LINEAR ? extreme : axis.scale == SCALE_LOG && axis.high < 2.5 * axis.low) {
+        put_round_numbers(script, name, axis, most_ticks);
     } else if (scale_is_logarithmic(axis.scale)) {
         put_decades(script, name, axis);
     }
 }
 
-/* The label may have several lines. Near an end of the axis it runs inwards. */
+/* The label may have several lines. Near an end of the axis it runs inwards. Elsewhere in a narrow figure it
+ * breaks at its commas too. */
 static void put_above(const Script *script, const Point *point, Axis x)
 {
     const double place = scale_is_logarithmic(x.scale) ? log(point->x / x.low) / log(x.high / x.low)
                                                        : (point->x - x.low) / (x.high - x.low);
-    g_auto(GStrv) lines = g_strsplit(point->label ? point->label : "", "\n", -1);
+    const gboolean crowded = script->plot->width_cm < 12 && place >= 0.05 && place <= 0.95;
+    g_auto(GStrv) lines =
+        g_regex_split_simple(crowded ? "\n|, " : "\n", point->label ? point->label : "", G_REGEX_RAW, 0);
     for (char **line = lines; *line; line++)
         put_label(script, *line, "%.12g, %.12g offset 0, %g %s", point->x, point->y,
                   g_strv_length(line) - 0.1,
@@ -238,6 +270,43 @@ static guint count_columns(const Plot *plot)
     return CLAMP(plot->panels->len, 1, plot->across);
 }
 
+/* Breaks text at spaces into lines that fit a width, where it can. */
+static char **wrap(const char *text, double width)
+{
+    g_autofree char *lines = g_strdelimit(g_strdup(text ? text : ""), "\n", ' ');
+    char *start = lines;
+    for (char *space = strchr(lines, ' '); space; space = strchr(space + 1, ' ')) {
+        g_autofree char *line = g_strndup(start, (gsize)(space + 1 - start) + strcspn(space + 1, " "));
+        if (em * escape_width_em(line) > width) {
+            *space = '\n';
+            start = space + 1;
+        }
+    }
+    return g_strsplit(lines, "\n", -1);
+}
+
+static char **wrap_title(const Plot *plot, const Panel *panel)
+{
+    return wrap(panel->title, plot->width_cm / count_columns(plot) - 1.2);
+}
+
+/* What the longest title needs beyond one line. */
+static double title_room(const Plot *plot)
+{
+    guint most = 1;
+    for (guint i = 0; i < plot->panels->len; i++) {
+        g_auto(GStrv) lines = wrap_title(plot, plot->panels->pdata[i]);
+        most = MAX(most, g_strv_length(lines));
+    }
+    return (most - 1) * line_height;
+}
+
+/* From one row of panels to the next. */
+static double row_pitch(const Plot *plot)
+{
+    return title_room(plot) + plot_row_height_cm(plot) + row_gap;
+}
+
 static void put_panel(const Script *script, guint index)
 {
     const Plot *plot = script->plot;
@@ -250,7 +319,7 @@ static void put_panel(const Script *script, guint index)
                  between = right_margin + (plot->shared ? 0.1 : outer);
     const double width = (plot->width_cm - outer - right_margin + between) / columns - between;
     const double left = outer + column * (width + between),
-                 ceiling = script->height - row * plot_row_height_cm(plot);
+                 ceiling = script->height - row * row_pitch(plot) - title_room(plot);
     const double top =
         ceiling - (panel->title || count_traces(panel, TRACE_TITLES, panel->traces->len) ? top_margin : 0.2);
     const double bottom = ceiling - plot_row_height_cm(plot) + (bare ? 0.1 : bottom_margin);
@@ -258,13 +327,24 @@ static void put_panel(const Script *script, guint index)
     PUT(script, "\nset margins at screen X(%g), at screen X(%g), at screen Y(%g), at screen Y(%g)\n", left,
         left + width, bottom, top);
     put_axis(script, 'x', (Axis){NULL, named_ticks ? SCALE_NONE : x.scale, x.low, x.high}, width);
-    put_axis(&(Script){script->out, plot, script->typeset, script->height, !labelled}, 'y', y, top - bottom);
+    put_axis(&(Script){script->out, plot, script->typeset, script->height, !labelled, FALSE}, 'y', y,
+             top - bottom);
     PUT(script, "set border %d\n", bare ? 0 : 3);
-    put_label(script, panel->title, "graph 0.5, screen Y(%g) center", top + 0.28);
-    put_label(script, x.label, "graph 0.5, screen Y(%g) center", bottom - 0.76);
-    put_label(script, labelled ? y.label : NULL, "screen X(%g), graph 0.5 center rotate by 90",
+    const Script *symbolic = &(Script){script->out, plot, script->typeset, script->height, FALSE, TRUE};
+    g_auto(GStrv) title = wrap_title(plot, panel);
+    for (char **line = title; *line; line++)
+        put_label(g_str_has_prefix(*line, "N =") ? symbolic : script, *line, "screen X(%g), Y(%g) center",
+                  fmin(left + width / 2, plot->width_cm - 0.55 * em * escape_width_em(*line)),
+                  top + 0.28 + (g_strv_length(line) - 1) * line_height);
+    put_label(symbolic, x.label, "graph 0.5, screen Y(%g) center", bottom - 0.76);
+    put_label(symbolic, labelled ? y.label : NULL, "screen X(%g), graph 0.5 center rotate by 90",
               left - outer + 0.2);
     put_traces(script, panel, x);
+}
+
+static char **wrap_key(const Plot *plot, const Trace *trace)
+{
+    return wrap(trace->label, plot->width_cm - key_width - key_gap);
 }
 
 static void put_key(const Script *script, const Trace *trace, double x, double y)
@@ -280,7 +360,9 @@ static void put_key(const Script *script, const Trace *trace, double x, double y
     if (mark)
         PUT(script, "set label at screen X(%g), Y(%g) front point %s\n",
             x + (trace->kind == TRACE_LINES ? 0.4 : 0.7), y, mark);
-    put_label(script, trace->label, "screen X(%g), Y(%g) left", x + key_width, y);
+    g_auto(GStrv) lines = wrap_key(script->plot, trace);
+    for (int i = 0; lines[i]; i++)
+        put_label(script, lines[i], "screen X(%g), Y(%g) left", x + key_width, y - i * line_height);
 }
 
 static double key_room(const Trace *trace)
@@ -301,20 +383,21 @@ static double put_legend(const Script *script, const Plot *plot, double top)
         double x = fmax(plot->width_cm - width + key_gap, 0) / 2;
         for (guint i = start; script && i < end; x += key_room(keys->pdata[i++]))
             put_key(script, keys->pdata[i], x, top - height - line_height / 2);
-        height += line_height;
+        g_auto(GStrv) lines = wrap_key(plot, keys->pdata[start]);
+        height += line_height * MAX(g_strv_length(lines), 1);
     }
     return height;
 }
 
 double gnuplot_height_cm(const Plot *plot)
 {
-    return ceil((double)plot->panels->len / count_columns(plot)) * plot_row_height_cm(plot) +
+    return ceil((double)plot->panels->len / count_columns(plot)) * row_pitch(plot) - row_gap +
            put_legend(NULL, plot, 0);
 }
 
 void gnuplot_append_script(GString *out, const Plot *plot, const char *stem, const char *format)
 {
-    const Script script = {out, plot, g_str_equal(format, "tex"), gnuplot_height_cm(plot), FALSE};
+    const Script script = {out, plot, g_str_equal(format, "tex"), gnuplot_height_cm(plot), FALSE, FALSE};
     const double width = plot->width_cm, height = script.height;
     PUT(&script, "reset; set encoding utf8; X(cm) = cm / %f; Y(cm) = cm / %f\nset terminal ", width, height);
     if (script.typeset)

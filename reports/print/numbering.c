@@ -2,8 +2,9 @@
 
 typedef struct {
     guint sections, subsections, appendices, tables, figures;
-    GHashTable *labels; /* "Section 3", by the anchor of the first block that has it */
-    GHashTable *uses;   /* how many tables or figures have had each name */
+    GHashTable *labels;  /* "Section 3", by the anchor of the first block that has it */
+    GHashTable *uses;    /* how many tables or figures have had each name */
+    const char *section; /* the anchor of the present one */
 } Numbering;
 
 /* Gives the word that goes before the number, or NULL if the block has none. */
@@ -33,6 +34,8 @@ static const char *give_number(Numbering *numbering, Block *block)
 static void number_block(Numbering *numbering, Block *block)
 {
     const char *word = give_number(numbering, block);
+    if (block->table && !block->anchor)
+        block->anchor = g_strdup(numbering->section ? numbering->section : "summary");
     char **name = block->plot ? &block->plot->name : &block->anchor;
     if (!*name)
         return;
@@ -47,6 +50,8 @@ static void number_block(Numbering *numbering, Block *block)
         g_autofree char *taken = *name;
         *name = g_strdup_printf("%s-%u", taken, use);
     }
+    if (block->level == HEADING_SECTION || block->level == HEADING_APPENDIX)
+        numbering->section = block->anchor;
 }
 
 static void word_references(void *prose, void *labels)

@@ -69,8 +69,9 @@ Table *page_add_titled_table(Page *page, const char *titles);
 /* Moves all the blocks of `from` to the end of `page`. */
 void page_take(Page *page, Page *from);
 
-/* Makes a finished page a document: numbers its sections and whatever has a caption, gives a table or a
- * figure whose name was taken the suffix -2, -3 and so on, and words the references. One to nothing reads
+/* Makes a finished page a document: numbers its sections and whatever has a caption, names a table that has
+ * no name after its section, gives a table or a figure whose name was taken the suffix -2, -3 and so on, and
+ * words the references. One to nothing reads
  * "??". */
 void page_number(Page *page);
 

@@ -195,27 +195,72 @@ static void append_row(GString *out, const Table *table, guint row, const GArray
     }
 }
 
-void tex_append_table(GString *out, const Table *table)
+static GArray *measure_all(const Table *table)
 {
-    g_autoptr(GArray) layouts = g_array_new(FALSE, FALSE, sizeof(Layout));
+    GArray *layouts = g_array_new(FALSE, FALSE, sizeof(Layout));
     g_array_set_clear_func(layouts, clear_layout);
     for (guint i = 0; i < table->columns->len; i++)
         if (!table_column_is_empty(table, i))
             g_array_append_vals(layouts, (Layout[]){measure(table, i)}, 1);
+    return layouts;
+}
 
-    const gboolean whole = fit(table, layouts);
-    g_string_append(out, !table->caption->len ? "\\PlainTable{" : whole ? "\\Table{" : "\\LongTable{");
+/* `wrapping` is the type of a column that wraps. */
+static void append_columns(GString *out, const GArray *layouts, char wrapping)
+{
     for (guint i = 0; i < layouts->len; i++) {
         const Layout *layout = &g_array_index(layouts, Layout, i);
         if (layout->wraps)
-            g_string_append_printf(out, "L{%.2fem}", layout->body);
+            g_string_append_printf(out, "%c{%.2fem}", wrapping, layout->body);
         else
             g_string_append_c(out, is_text(layout) ? 'l' : 'r');
     }
+}
+
+void tex_append_table(GString *out, const Table *table)
+{
+    g_autoptr(GArray) layouts = measure_all(table);
+    const gboolean whole = fit(table, layouts);
+    g_string_append(out, !table->caption->len ? "\\PlainTable{" : whole ? "\\Table{" : "\\LongTable{");
+    append_columns(out, layouts, 'L');
     g_string_append(out, "}{");
     append_head(out, layouts);
     g_string_append(out, "}{\n");
     for (guint row = 0; row < table_count_rows(table); row++)
         append_row(out, table, row, layouts);
     g_string_append(out, "}\n");
+}
+
+static void append_used_macros(GString *out, const char *macros, const char *body)
+{
+    g_auto(GStrv) lines = g_strsplit(macros, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        const char *name = g_str_has_prefix(*line, "\\def") ? *line + strlen("\\def") : NULL;
+        g_autofree char *macro = name ? g_strndup(name, strcspn(name, "#{")) : NULL;
+        if (macro && strstr(body, macro))
+            g_string_append_printf(out, "%s\n", *line);
+    }
+}
+
+char *tex_table_to_fragment(const Table *table, const char *macros, const char *letters)
+{
+    g_autoptr(GArray) layouts = measure_all(table);
+    g_autoptr(GString) body = g_string_new("\\begin{tabular}{");
+    fit(table, layouts);
+    append_columns(body, layouts, 'p');
+    g_string_append(body, "}\n\\toprule\n");
+    append_head(body, layouts);
+    g_string_append_c(body, '\n');
+    for (guint row = 0; row < table_count_rows(table); row++)
+        append_row(body, table, row, layouts);
+
+    GString *out = g_string_new("% Needs the package booktabs.\n% \\caption{");
+    tex_append_prose(out, table->caption);
+    g_string_append(out, "}\n\\begingroup\\small\\tabcolsep4pt\\relax\n");
+    if (strstr(body->str, "\\Letter") || strstr(body->str, "\\CodePoint"))
+        g_string_append_printf(out, "\\makeatletter\\endlinechar-1\\relax\n%s\\endlinechar13\\relax\n",
+                               letters);
+    append_used_macros(out, macros, body->str);
+    g_string_append_printf(out, "%s\\bottomrule\n\\end{tabular}\\endgroup\n", body->str);
+    return g_string_free(out, FALSE);
 }

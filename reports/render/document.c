@@ -5,14 +5,10 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/paths.h"
-#include "reports/print/gnuplot.h"
 #include "reports/print/html.h"
 #include "reports/print/printer.h"
-#include "reports/render/workspace.h"
-
-/* Figures are shared out among this many gnuplot processes. */
-enum { PLOTTERS = 2 };
+#include "reports/render/drawing.h"
+#include "reports/render/pieces.h"
 
 typedef struct {
     Workspace *workspace;
@@ -21,22 +17,13 @@ typedef struct {
     const char *figures; /* the folder beside `path` */
 } Job;
 
-static gboolean copy_macros(Workspace *workspace, const char *name, GError **error)
-{
-    g_autofree char *folder = paths_data("templates/tex");
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autofree char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, error) &&
-           g_string_append(workspace_file(workspace, name), text);
-}
-
 /* The first pass only learns the contents and the widths of columns. Knowing them may move a section to
  * another page, and then the contents need one more. */
 static gboolean finish_pdf(const Job *job, GError **error)
 {
     enum { MOST_PASSES = 4 };
-    if (!copy_macros(job->workspace, "preamble.tex", error) ||
-        !copy_macros(job->workspace, "letters.tex", error))
+    if (!drawing_copy_macros(job->workspace, "preamble.tex", error) ||
+        !drawing_copy_macros(job->workspace, "letters.tex", error))
         return FALSE;
     for (int pass = 1; pass <= MOST_PASSES; pass++) {
         const char *mode = pass == 1 ? "-draftmode" : "-output-format=pdf";
@@ -114,25 +101,8 @@ gboolean document_check(const Document *document, GError **error)
 {
     return workspace_check_output(document->path, error) &&
            workspace_check_tools(format_of(document)->tools, error) &&
-           (!document_has_explorer(document) || html_check(error));
-}
-
-/* Makes figure-NAME.FORMAT of each. */
-static gboolean draw_plots(Workspace *workspace, const GPtrArray *plots, const char *format, GError **error)
-{
-    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    for (guint plotter = 0; plotter < MIN(PLOTTERS, plots->len); plotter++) {
-        g_autoptr(GString) line = g_string_new("gnuplot --default-settings");
-        for (guint i = plotter; i < plots->len; i += PLOTTERS) {
-            const Plot *plot = plots->pdata[i];
-            g_autofree char *stem = g_strconcat("figure-", plot->name, NULL);
-            g_autofree char *script = g_strconcat(stem, ".gp", NULL);
-            gnuplot_append_script(workspace_file(workspace, script), plot, stem, format);
-            g_string_append_printf(line, " %s", script);
-        }
-        g_ptr_array_add(lines, g_strsplit(line->str, " ", -1));
-    }
-    return workspace_run(workspace, (const char *const *const *)lines->pdata, lines->len, error);
+           (!document_has_explorer(document) || html_check(error)) &&
+           (!document->figures || pieces_check(document->figures, error));
 }
 
 static gboolean print_source(const Job *job, const DocumentFormat *format, const Page *page, GError **error)
@@ -164,7 +134,8 @@ gboolean document_write(const Document *document, const Page *page, GError **err
     g_autofree char *figures = g_strdup_printf("%.*s-figures", dot ? (int)(dot - path) : G_MAXINT, path);
     const Job job = {workspace, plots, path, figures};
     return workspace && print_source(&job, format, page, error) &&
-           draw_plots(workspace, plots, format->figures, error) && format->finish(&job, error);
+           drawing_make(workspace, plots, format->figures, error) && format->finish(&job, error) &&
+           (!document->figures || pieces_write(page, document->figures, error));
 }
 
 gboolean document_draw(const Plot *plot, const char *path, GError **error)
@@ -180,6 +151,6 @@ gboolean document_draw(const Plot *plot, const char *path, GError **error)
     g_autoptr(GPtrArray) plots = g_ptr_array_new();
     g_ptr_array_add(plots, (Plot *)plot);
     g_autofree char *file = g_strdup_printf("figure-%s.%s", plot->name, format);
-    return workspace && draw_plots(workspace, plots, format, error) &&
+    return workspace && drawing_make(workspace, plots, format, error) &&
            workspace_deliver(workspace, file, path, error);
 }

@@ -44,7 +44,7 @@ function resultCells({text, ms, low, high, launches}, count) {
     const spread = launches.filter(isFinite).length > 1 ? (50 * (high - low)) / ms : NaN;
     const cell = (number, shown) => numberCell(isFinite(number) ? shown(number) : "–", number);
     return [numberCell(text, ms), cell(spread, (percent) => percent.toFixed(1)),
-            ...Array.from({length: count}, (_, i) => cell(launches[i] ?? NaN, (time) => numberText(time, 5)))];
+            ...Array.from({length: count}, (_, i) => cell(launches[i] ?? NaN, (time) => time.toPrecision(5)))];
 }
 
 /**
@@ -135,7 +135,8 @@ class Explorer {
         const {devices, cases, times, failures} = this.data, given = new URLSearchParams(query);
         const named = [...devices.keys()].filter((i) => given.getAll("device").includes(devices[i].name));
         const newest = new Map([...failures, ...times].map(({device}) => [devices[device].card, device]));
-        const usual = [...newest.values()].sort((a, b) => a - b).slice(0, MOST_DEVICES_AT_FIRST);
+        const usual = [...(devices.length > MOST_DEVICES_AT_FIRST ? newest.values() : devices.keys())]
+            .sort((a, b) => a - b).slice(0, MOST_DEVICES_AT_FIRST);
         const item = cases.findIndex(({name}) => name === given.get("case"));
         return {devices: named.length ? named : usual, kind: given.get("kind") ?? cases[item]?.kind,
                 precision: given.get("precision") ?? cases[item]?.precision, phase: given.get("phase"), item};

@@ -98,7 +98,7 @@ function drawLabels({ctx: pen, chartArea: area, scales, width}, {kind, points}) 
         const y = kind === "titles" ? area.top : scales.y.getPixelForValue(point.y);
         if (!point.label || x < area.left - 1 || x > area.right + 1 || y < area.top - 1 || y > area.bottom + 1) continue;
         const above = kind === "titles" || kind === "labels";
-        point.label.split("\n").reverse().forEach((line, i) => {
+        point.label.split(width < 500 && above && x < area.right - 20 ? /\n|, / : "\n").reverse().forEach((line, i) => {
             const length = pen.measureText(line).width;
             const left = above ? x - length / 2 : kind === "points" ? x + 8 : x;
             pen.fillText(line, Math.max(Math.min(left, width - length), area.left), y - 14 * i - (above ? 11 : 0), width);

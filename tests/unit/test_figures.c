@@ -1,0 +1,93 @@
+/* The numbers of worded cells, and the ticks and labels of plots. */
+#include <math.h>
+#include <string.h>
+
+#include "reports/print/gnuplot.h"
+#include "reports/render/quantity.h"
+
+static void test_quantities(void)
+{
+    static const struct {
+        const char *text;
+        gboolean numbers; /* the column is of */
+        double number;    /* NAN for none */
+        CellType type;
+    } cases[] = {
+        {"17.50\u00A0µs", TRUE, 0.0175, CELL_NUMBER},
+        {"2.5 s", TRUE, 2500, CELL_NUMBER},
+        {"−3.1×10⁻⁷", TRUE, -3.1e-7, CELL_NUMBER},
+        {"50 MiB", TRUE, 50 << 20, CELL_NUMBER},
+        {"12%", TRUE, 12, CELL_NUMBER},
+        {"2²⁰", FALSE, 1 << 20, CELL_NUMBER},
+        {"64×2¹⁰", FALSE, 65536, CELL_TEXT},
+        {"64×100", TRUE, 6400, CELL_TEXT},
+        {"3 of 8", TRUE, 3, CELL_TEXT},
+        {"16 streams", TRUE, 16, CELL_TEXT},
+        {"≤ 2²⁰", TRUE, 1 << 20, CELL_TEXT},
+        {"0.09 ± 0.05", TRUE, 0.09, CELL_TEXT},
+        {"12.10", FALSE, NAN, CELL_TEXT},
+        {"2026-03-01", FALSE, NAN, CELL_TEXT},
+        {"007", FALSE, NAN, CELL_TEXT},
+        {"4e10fd3a", FALSE, NAN, CELL_TEXT},
+        {"never", TRUE, NAN, CELL_TEXT},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Prose) prose = prose_new();
+        prose_add_span(prose, SPAN_STRONG, cases[i].text);
+        prose_add_span(prose, SPAN_QUIET, "±5%");
+        Cell cell = {CELL_TEXT, .text = cases[i].text, .prose = prose};
+        quantity_read(&cell, cases[i].numbers);
+        g_test_message("%s", cases[i].text);
+        g_assert_cmpint(cell.type, ==, cases[i].type);
+        g_assert_cmpint(cell_has_number(&cell), ==, !isnan(cases[i].number));
+        g_assert_false(fabs(cell.number / cases[i].number - 1) > 1e-12);
+    }
+}
+
+static char *script_of(Scale scale, double low, double high, const char *format)
+{
+    Plot *plot = plot_new("test");
+    Panel *panel =
+        plot_add_panel(plot, "Card N", (Axis){NULL, SCALE_LENGTH, 1, 9}, (Axis){"NaN", scale, low, high});
+    trace_add(panel_add_trace(panel, TRACE_POINTS, 1, NULL), (Point){.x = 2, .y = high});
+    GString *script = g_string_new(NULL);
+    gnuplot_append_script(script, plot, "test", format);
+    plot_free(plot);
+    return g_string_free(script, FALSE);
+}
+
+static void test_tiny_ticks(void)
+{
+    static const struct {
+        Scale scale;
+        double low, high;
+        const char *tick;
+    } cases[] = {
+        {SCALE_LOG, 1e-6, 9e-6, "'2×10⁻⁶'"}, {SCALE_LOG, 2.1e-6, 2.9e-6, "'2.4×10⁻⁶'"},
+        {SCALE_LOG, 7e-5, 4e-4, "'7×10⁻⁵'"}, {SCALE_LINEAR, 0, 9e-6, "'2×10⁻⁶'"},
+        {SCALE_LINEAR, 0, 9e6, "'2000000'"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *script = script_of(cases[i].scale, cases[i].low, cases[i].high, "svg");
+        g_test_message("%s", cases[i].tick);
+        g_assert_nonnull(strstr(script, cases[i].tick));
+        g_assert_false(g_regex_match_simple("'[0-9.]+e[-+]|autofreq", script, 0, 0));
+    }
+}
+
+static void test_italic_length(void)
+{
+    g_autofree char *script = script_of(SCALE_LINEAR, 0, 1, "tex");
+    g_assert_nonnull(strstr(script, "'Length \\textit{N} (points)'"));
+    g_assert_nonnull(strstr(script, "'Card N'"));
+    g_assert_nonnull(strstr(script, "'NaN'"));
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/cell/quantities", test_quantities);
+    g_test_add_func("/plot/tiny-ticks", test_tiny_ticks);
+    g_test_add_func("/plot/italic-length", test_italic_length);
+    return g_test_run();
+}

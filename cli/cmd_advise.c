@@ -32,15 +32,25 @@ static Sweep *measure(const Suite *suite, GError **error)
     return sweep && sweep_measure_unstored(sweep, error) ? g_steal_pointer(&sweep) : NULL;
 }
 
-static gboolean has_devices(const char *backend)
+/* The one device that a back end has in the trial, or NULL if it has none: that of `beside` if it can, and
+ * else its first. `devices` remembers the answers. */
+static const char *choose_device(GHashTable *devices, const char *backend, const Target *beside)
 {
+    if (g_hash_table_contains(devices, backend))
+        return g_hash_table_lookup(devices, backend);
     Abilities abilities;
     g_autoptr(GPtrArray) targets = survey_targets(backend, NULL, &abilities, NULL, NULL);
-    return targets != NULL;
+    const Target *chosen = NULL;
+    for (guint i = 0; targets && i < targets->len; i++)
+        if (!chosen || strcmp(target_device_name(targets->pdata[i]), target_device_name(beside)) == 0)
+            chosen = targets->pdata[i];
+    char *name = chosen ? g_strdup(target_device_name(chosen)) : NULL;
+    g_hash_table_insert(devices, (void *)backend, name);
+    return name;
 }
 
 /* Those that work on the same memory, and for a case on the host also the usual one of a GPU. */
-static GArray *find_rivals(const Target *target, GHashTable *present)
+static GArray *find_rivals(const Target *target, GHashTable *devices)
 {
     GArray *rivals = g_array_new(TRUE, TRUE, sizeof(Rival));
     const Shipped *own = shipped_find(target->backend);
@@ -48,27 +58,20 @@ static GArray *find_rivals(const Target *target, GHashTable *present)
     for (const char *const *name = shipped_backends(); own && *name; name++) {
         const Shipped *other = shipped_find(*name);
         const Abilities abilities = shipped_presume(*name);
-        const gboolean across_link = on_host && other->gpu_only && other->by_default;
-        if (other == own ||
-            !(across_link || (abilities.on_host == on_host && other->gpu_only == own->gpu_only)))
-            continue;
-        if (!g_hash_table_contains(present, *name))
-            g_hash_table_insert(present, (void *)*name, GINT_TO_POINTER(has_devices(*name)));
-        if (g_hash_table_lookup(present, *name))
-            g_array_append_vals(rivals,
-                                &(Rival){*name, abilities.threads, abilities.planners != 0, across_link}, 1);
+        const gboolean alike = abilities.on_host == on_host && other->gpu_only == own->gpu_only;
+        const Rival rival = {*name, abilities.threads, abilities.planners != 0,
+                             .across_link = on_host && other->gpu_only && other->by_default};
+        if (other != own && (alike || rival.across_link) && choose_device(devices, *name, target))
+            g_array_append_val(rivals, rival);
     }
     return rivals;
 }
 
-static void add_alternative(Suite *trial, const Alternative *alternative, const Target *target)
+static void add_alternative(Suite *trial, const Alternative *alternative, GHashTable *devices)
 {
-    /* Another back end knows a GPU by the same UUID, but may have its own name for a CPU. */
-    const gboolean moved = strcmp(alternative->backend, target->backend) != 0;
-    const char *device = moved ? target->device_uuid : target_device_name(target);
-    suite_add_case(trial, alternative->backend, device, &alternative->spec);
-
-    const Shipped *shipped = shipped_find(target->backend);
+    const char *backend = alternative->backend, *device = g_hash_table_lookup(devices, backend);
+    suite_add_case(trial, backend, device, &alternative->spec);
+    const Shipped *shipped = shipped_find(backend);
     for (guint i = 0; i < alternative->copy_count; i++) {
         const CaseSpec copy = alternative_copy_case(&alternative->copies[i], &alternative->spec);
         g_autofree char *text = alternative_copy_text(&copy.problem);
@@ -76,24 +79,33 @@ static void add_alternative(Suite *trial, const Alternative *alternative, const 
         if (shipped && shipped->gpu_only)
             suite_add_probe(trial, COPY_BACKEND, probe);
         else
-            suite_add_case(trial, target->backend, device, &copy);
+            suite_add_case(trial, backend, device, &copy);
     }
 }
 
-/* Turns the workload's suite into that of the trial. */
-static void plan_trial(Suite *suite, const Advice *advice)
+/* Turns the workload's suite into that of the trial. Where --library may name a part, it stays, with no
+ * cases. */
+static void plan_trial(Suite *suite, const Advice *advice, const Run *survey)
 {
-    g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
-    g_ptr_array_set_size(suite->parts, 0);
+    if (!suite->libraries)
+        g_ptr_array_set_size(suite->parts, 0);
+    for (guint i = 0; i < suite->parts->len; i++)
+        g_array_set_size(((SuitePart *)suite->parts->pdata[i])->specs, 0);
+    g_autoptr(GHashTable) devices = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    for (guint i = survey->targets->len; i-- > 0;) {
+        const Target *target = survey->targets->pdata[i];
+        g_hash_table_insert(devices, target->backend, g_strdup(target_device_name(target)));
+    }
+
     for (guint i = 0; i < advice->expenses->len; i++) {
         Expense *expense = advice->expenses->pdata[i];
         const Target *target = expense->target;
-        g_autoptr(GArray) rivals = find_rivals(target, present);
+        g_autoptr(GArray) rivals = find_rivals(target, devices);
         expense->alternatives = alternatives_of(&expense->spec, target->backend, (const Rival *)rivals->data,
                                                 host_usable_cores());
         suite_add_case(suite, target->backend, target_device_name(target), &expense->spec);
         for (guint j = 0; j < expense->alternatives->len; j++)
-            add_alternative(suite, &g_array_index(expense->alternatives, Alternative, j), target);
+            add_alternative(suite, &g_array_index(expense->alternatives, Alternative, j), devices);
     }
 }
 
@@ -113,7 +125,7 @@ static Outcome advise(Suite *suite, const Printer *printer, GError **error)
         return OUTCOME_ERROR;
     }
 
-    plan_trial(suite, advice);
+    plan_trial(suite, advice, sweep_runs(survey)->pdata[0]);
     suite->settings.launches = flags.texts[KEY_LAUNCHES] ? launches : MAX(launches, LEAST_USUAL_LAUNCHES);
     g_autoptr(Sweep) trial = measure(suite, error);
     if (!trial)

@@ -13,7 +13,7 @@
  *
  * `g` and `v` are a count and then the axes. FFTW returns a new plan, but in Fortran takes `p` first. */
 /* clang-format off */
-#define PLAN(name, arguments, ...) {name, ACTION_PLAN, arguments, __VA_ARGS__}
+#define PLAN(name, arguments, ...) {name, arguments, ACTION_PLAN, __VA_ARGS__}
 #define BASIC(name, rest, ...) \
     PLAN(name "_1d", "n" rest, __VA_ARGS__), PLAN(name "_2d", "nn" rest, __VA_ARGS__), \
     PLAN(name "_3d", "nnn" rest, __VA_ARGS__), PLAN(name, "rl" rest, __VA_ARGS__)
@@ -25,7 +25,7 @@
     PLAN("mpi_plan_" name "_3d", "nnn", family, TRAIT_DISTRIBUTED, true), \
     PLAN("mpi_plan_" name, "rl", family, TRAIT_DISTRIBUTED, true), \
     PLAN("mpi_plan_many_" name, "rlb", family, TRAIT_DISTRIBUTED, true)
-#define OTHER(name, action, arguments, traits) {name, ACTION_##action, arguments, 0, traits, false}
+#define OTHER(name, action, arguments, traits) {name, arguments, ACTION_##action, 0, traits, false}
 
 static const Function fftw_functions[] = {
     BASIC("plan_dft",         "aAxf",         FAMILY_COMPLEX, 0, false),
@@ -112,14 +112,14 @@ static const struct {
 
 static const char *after(const char *text, const char *prefix)
 {
-    for (; *prefix; text++, prefix++)
-        if (*text != *prefix)
-            return NULL;
-    return text;
+    const size_t length = strlen(prefix);
+    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
 
 bool function_find(const char *symbol, Hook *hook)
 {
+    if (!strstr(symbol, "fft")) /* a quick end for a large program's countless others */
+        return false;
     for (size_t i = 0; i < sizeof interfaces / sizeof *interfaces; i++) {
         const char *name = after(symbol, interfaces[i].prefix);
         if (!name)

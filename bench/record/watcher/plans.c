@@ -85,7 +85,7 @@ void plan_made(Word key, const Request *request)
 }
 
 /* The making of a plan is put down to the way that it is first executed. */
-static unsigned short place_variant(Plan *plan, uint32_t traits)
+static unsigned place_variant(Plan *plan, uint32_t traits)
 {
     if (!plan->planned_as)
         return 0;
@@ -96,7 +96,8 @@ static unsigned short place_variant(Plan *plan, uint32_t traits)
         count_plan(entry, plan->repeated, 1);
         count_plan(plan->planned_as - 1, plan->repeated, -1);
     }
-    return plan->executed_as[traits] = (unsigned short)(entry + 1);
+    plan->executed_as[traits] = (unsigned short)(entry + 1);
+    return (unsigned)(entry + 1);
 }
 
 void plan_executed(Word key, uint32_t traits)

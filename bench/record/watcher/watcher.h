@@ -27,9 +27,9 @@ typedef enum {
 } Action;
 
 typedef struct {
-    const char *name; /* without the library's prefix */
-    Action action;
+    const char *name;      /* without the library's prefix */
     const char *arguments; /* a letter for each: see functions.c */
+    Action action;
     Family family;
     uint32_t traits;
     bool wide; /* lengths and strides have 64 bits */
@@ -63,8 +63,9 @@ int function_threads(const Hook *hook, const Word *arguments);
 Word hook_add(const Hook *hook, const void *owner);
 void hooks_release(const void *owner);
 
-void plan_made(Word plan, const Request *request);
-void plan_executed(Word plan, uint32_t traits);
-void plan_marked(Word plan, uint32_t traits);
-void plan_copied(Word plan);
-void plan_destroyed(Word plan);
+/* A key is what function_plan() gives. */
+void plan_made(Word key, const Request *request);
+void plan_executed(Word key, uint32_t traits);
+void plan_marked(Word key, uint32_t traits);
+void plan_copied(Word key);
+void plan_destroyed(Word key);

@@ -23,6 +23,9 @@ struct Plan {
 static gboolean attach(const Problem *problem, VkFFTConfiguration *configuration, VkFFTLaunchParams *launch,
                        GError **error);
 
+/* VKFFT_ERROR_UNSUPPORTED_FFT_LENGTH_DCT, whose name ends in _R2R in later releases. */
+#define UNSUPPORTED_COSINE_LENGTH ((VkFFTResult)3004)
+
 static const struct {
     VkFFTResult result;
     ErrorCode code;
@@ -31,8 +34,7 @@ static const struct {
     {VKFFT_ERROR_UNSUPPORTED_RADIX, ERROR_UNSUPPORTED, "VkFFT does not offer this radix"},
     {VKFFT_ERROR_UNSUPPORTED_FFT_LENGTH, ERROR_UNSUPPORTED, "VkFFT does not offer this length"},
     {VKFFT_ERROR_UNSUPPORTED_FFT_LENGTH_R2C, ERROR_UNSUPPORTED, "VkFFT has no real transform of this length"},
-    {VKFFT_ERROR_UNSUPPORTED_FFT_LENGTH_DCT, ERROR_UNSUPPORTED,
-     "VkFFT has no cosine transform of this length"},
+    {UNSUPPORTED_COSINE_LENGTH, ERROR_UNSUPPORTED, "VkFFT has no cosine transform of this length"},
     {VKFFT_ERROR_UNSUPPORTED_FFT_OMIT, ERROR_UNSUPPORTED, "VkFFT cannot leave this axis out"},
     {VKFFT_ERROR_MALLOC_FAILED, ERROR_NO_MEMORY, "VkFFT ran out of host memory"},
     {VKFFT_ERROR_FAILED_TO_ALLOCATE, ERROR_NO_MEMORY, "VkFFT ran out of device memory"},

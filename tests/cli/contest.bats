@@ -9,7 +9,7 @@ make_up() {
 # Leaves the report's words on one line in $text, and those before the first section in $front.
 render() {
     fftlab report --no-reference -o report.md "$@"
-    text=$(sed 's/\xc2\xa0/ /g' report.md | tr -d '*\\' | tr -s ' \n' ' ')
+    text=$(sed 's/\xc2\xa0/ /g; s/[*\]//g' report.md | tr -s ' \n' ' ')
     front=${text%%'## 1 '*}
 }
 
@@ -32,13 +32,21 @@ section() {
     make_up --day 1 --tuned --host-gbs 200
     sql "UPDATE run_fact SET value = 64 WHERE name = 'cpu_usable_cores'"
     render
-    [[ $front == *'For a fairer one, measure MKL too (--backend mkl) and use every core (--threads all).'* ]]
+    [[ $front == *'For a fairer one, measure MKL in the same run (docs/backends.md) and use every core (--threads all).'* ]]
     make_up --day 2 --mkl --host-gbs 25
     render
     [[ $front == *'the CPU 50% of its own'* && $text != *flatters* ]]
     make_up --day 3 --largest 21
     render
     [[ $front == *'did not measure both memory ceilings'* && $text != *flatters* ]]
+    [[ $front == *'pays with pageable copies at no length from 2²⁰ to 2²¹; with pinned copies already at 2²⁰'* ]]
+}
+
+@test "other problems give a headline of the same form" {
+    make_up --largest 19 --cases 16 --mkl --host-gbs 200
+    render
+    [[ $front == *'At c2c 256 batch 4096 double out, Mock G100 80GB runs at '*'with pageable copies'*'against MKL (16 threads)'* ]]
+    [[ $text == *'against MKL (16 threads) in '*' cases |'* ]]
 }
 
 @test "a faster CPU of another run is no rival" {

@@ -57,6 +57,7 @@ SELECT series_id, system_id, batch, kind || ' ' || precision || ' ' || placement
        CASE batch WHEN 1 THEN 'one transform' ELSE 'a batch of ' || batch END AS amount,
        row_number() OVER (PARTITION BY system_id ORDER BY series_id) AS place
 FROM series_case GROUP BY series_id;
+CREATE INDEX series_by_system ON series (system_id);
 
 -- The GPU `pays` from the least length at which, and at every larger one, it leads by more than the noise. The
 -- crossover lies between that and the last length at which it is `behind` by as much.
@@ -77,6 +78,7 @@ SELECT *, CASE WHEN pays IS NULL AND other_leads THEN 'at ' || plural(other_lead
                ELSE 'from between ' || size_label(behind) || ' and ' || size_label(pays) END ||
           CASE WHEN pays AND other_leads THEN ' (and at ' || plural(other_leads, 'shorter length') || ')' ELSE '' END AS verdict
 FROM found;
+CREATE INDEX crossover_by_series ON crossover (series_id, route);
 
 -- Each GPU's speed-up on its longest transform of the paper's, or else on its largest problem. A side's share is
 -- of the fastest copy in its own memory that the same run measured.
@@ -92,14 +94,17 @@ bounded AS (
 SELECT *, traffic_bytes / gpu_ms / 1e6 / gpu_ceiling_gbs AS gpu_share, traffic_bytes / cpu_ms / 1e6 / cpu_ceiling_gbs AS cpu_share
 FROM bounded;
 
--- What the run left untried on that problem.
+-- The rivals on that problem, and what the run left untried there.
+CREATE TABLE opposition AS
+SELECT s.system_id, s.run_id, p.tuned, r.* FROM showdown s JOIN pair p USING (case_id) JOIN rival r ON r.rival_id = p.rival_id;
+CREATE INDEX opposition_by_system ON opposition (system_id);
+
 CREATE TABLE remedy AS
-WITH field AS (SELECT s.system_id, s.run_id, p.tuned, r.* FROM showdown s JOIN pair p USING (case_id) JOIN rival r ON r.rival_id = p.rival_id)
-SELECT system_id, 1 AS position, 'measure ' || title || ' too (--backend ' || backend || ')' AS remedy FROM showdown s, shipped
-WHERE on_host AND title NOT IN (SELECT library FROM field WHERE system_id = s.system_id)
-UNION ALL SELECT system_id, 2, 'tune ' || library || ' (fftlab tune)' FROM field WHERE tunes
+SELECT system_id, 1 AS position, 'measure ' || title || ' in the same run (docs/backends.md)' AS remedy FROM showdown s, shipped
+WHERE on_host AND title NOT IN (SELECT library FROM opposition WHERE system_id = s.system_id)
+UNION ALL SELECT system_id, 2, 'tune ' || library || ' (fftlab tune)' FROM opposition WHERE tunes
           GROUP BY system_id, library HAVING NOT max(tuned OR coalesce(planner, 'estimate') <> 'estimate')
-UNION ALL SELECT system_id, 3, 'use every core (--threads all)' FROM field f GROUP BY system_id
+UNION ALL SELECT system_id, 3, 'use every core (--threads all)' FROM opposition f GROUP BY system_id
           HAVING max(threads) < (SELECT value FROM run_fact WHERE run_id = f.run_id AND name = 'cpu_usable_cores')
 ORDER BY system_id, position;
 
@@ -124,8 +129,11 @@ SELECT *, coalesce('In the transform alone the GPU reaches ' || gpu_share || '% 
             coalesce('For a fairer one, ' || remedy || '.', 'Quote the two ratios together, or measure a faster CPU library.') END AS caution,
        (SELECT group_concat(sentence, ' ') FROM (
             SELECT 'For ' || amount || CASE WHEN family = 'r2c single out' THEN '' ELSE ' (' || family || ')' END ||
-                   ' the GPU pays ' || coalesce('with pageable copies ' || copied.verdict || '; ', '') ||
-                   coalesce('with pinned copies ' || pinned.verdict || '; ', '') || 'alone ' || alone.verdict || '.' AS sentence
+                   ' the GPU pays ' ||
+                   CASE WHEN copied.verdict = alone.verdict THEN 'with or without copies '
+                        WHEN copied.verdict = pinned.verdict THEN 'with copies ' || copied.verdict || '; alone '
+                        ELSE coalesce('with pageable copies ' || copied.verdict || '; ', '') ||
+                             coalesce('with pinned copies ' || pinned.verdict || '; ', '') || 'alone ' END || alone.verdict || '.' AS sentence
             FROM series s JOIN crossover alone ON alone.series_id = s.series_id AND alone.route = 3
             LEFT JOIN crossover copied ON copied.series_id = s.series_id AND copied.route = 1
             LEFT JOIN crossover pinned ON pinned.series_id = s.series_id AND pinned.route = 2

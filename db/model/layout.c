@@ -26,6 +26,22 @@ Layout problem_layout(const Problem *problem)
     return layout;
 }
 
+gboolean layout_keeps_rows_apart(const Problem *problem, const Layout *layout)
+{
+    const uint64_t in_parts = kind_traits[problem->kind].real_input ? 1 : 2;
+    const uint64_t out_parts = kind_traits[problem->kind].real_output ? 1 : 2;
+    const Dimension *row = &layout->axes[layout->rank - 1];
+    const uint64_t row_numbers = (row->n / 2 * row->in + 1) * 2;
+    gboolean apart = row->in == row->out;
+    for (int i = 0; i < layout->loop_count + layout->rank - 1; i++) {
+        const Dimension *outer =
+            i < layout->loop_count ? &layout->loops[i] : &layout->axes[i - layout->loop_count];
+        apart &= outer->in * in_parts == outer->out * out_parts &&
+                 (!problem_is_halved(problem) || outer->in * in_parts >= row_numbers);
+    }
+    return apart;
+}
+
 Problem problem_packed(const Problem *problem)
 {
     return (Problem){.kind = problem->kind,

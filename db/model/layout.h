@@ -25,6 +25,10 @@ static inline gboolean problem_has_layout(const Problem *problem)
 /* The strides of any problem, a contiguous one too. */
 Layout problem_layout(const Problem *problem);
 
+/* Whether in place, with these strides of the problem's, each row's output lies where its own input does and
+ * clear of every other row's. Only then may the rows be transformed in any order. */
+gboolean layout_keeps_rows_apart(const Problem *problem, const Layout *layout);
+
 /* The same transforms of contiguous data, out of place. */
 Problem problem_packed(const Problem *problem);
 

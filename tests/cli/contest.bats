@@ -89,6 +89,9 @@ section() {
     make_up --day 2 --extras --largest 23 --contrary
     render
     [[ $text == *'only at large lengths | does not hold |'* ]]
+    sql "UPDATE attempt SET status = 'skipped' WHERE case_id IN (SELECT id FROM fft_case WHERE multiprocessors IS NULL)"
+    render
+    [[ $text == *'only at large lengths | does not hold |'* ]]
 }
 
 @test "on an older driver the report says what is missing" {

@@ -31,11 +31,13 @@ statuses() {
     fftlab run --backend mkl --size 12x10x4 --axes 0,1 --kind c2c,r2c,c2r --threads 1 "${QUICK[@]}"
     fftlab run --backend mkl --size 6x10 --pitch 14 --stride 2 --batch 3 --kind c2c,r2c --threads 1 "${QUICK[@]}"
     [ "$(statuses)" = 'ok 5' ]
-    fftlab run --backend mkl --size 4x16x6 --axes 1 --kind c2c,r2c --placement in,out --threads 1 "${QUICK[@]}"
-    [ "$(statuses)" = 'ok 9' ]
+    fftlab run --backend mkl --size 4x16x6 --axes 1 --kind c2c,r2c --threads 1 "${QUICK[@]}"
+    [ "$(statuses)" = 'ok 7' ]
+    [ "$(sql "SELECT DISTINCT value FROM attempt_fact WHERE name = 'library_calls'")" = 4 ]
     rm fftlab.db
     fftlab run --backend mkl --size 16 --kind c2c,dct2 --precision single,half --threads 1 "${QUICK[@]}"
-    [ "$(statuses)" = 'ok 1, unsupported 3' ]
+    fftlab run --backend mkl --layout '5:60*5:12*8:1' --kind c2r --placement in --threads 1 "${QUICK[@]}"
+    [ "$(statuses)" = 'ok 1, unsupported 4' ]
 }
 
 @test "one thread of MKL never passes for two" {

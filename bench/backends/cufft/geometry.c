@@ -62,17 +62,7 @@ static gboolean embed(const Problem *problem, const Layout *layout, Operand oper
 /* Rows are transformed at the same time, so none may write where another has yet to read. */
 static gboolean check_in_place(const Problem *problem, const Layout *layout, GError **error)
 {
-    const Dimension *row = &layout->axes[layout->rank - 1];
-    const uint64_t row_bytes = (row->n / 2 * row->in + 1) * 2 * precision_bytes(problem->precision);
-    gboolean apart = row->in == row->out;
-    for (int i = 0; i < layout->loop_count + layout->rank - 1; i++) {
-        const Dimension *outer =
-            i < layout->loop_count ? &layout->loops[i] : &layout->axes[i - layout->loop_count];
-        const uint64_t bytes = stride_bytes(problem, outer, OPERAND_IN);
-        apart &= bytes == stride_bytes(problem, outer, OPERAND_OUT) &&
-                 (!problem_is_halved(problem) || bytes >= row_bytes);
-    }
-    return apart ||
+    return layout_keeps_rows_apart(problem, layout) ||
            refuse("works in place only where each row's output takes the place of its own input", error);
 }
 

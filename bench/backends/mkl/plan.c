@@ -45,6 +45,10 @@ static gboolean describe_problem(const Problem *problem, Dimension batch, DftiDe
 {
     const Layout layout = problem_layout(problem);
 
+    if (problem->placement == PLACEMENT_IN && !layout_keeps_rows_apart(problem, &layout))
+        return error_set(error, ERROR_UNSUPPORTED,
+                         "MKL works in place only where each row's output takes the place of its own input");
+
     /* A list of strides begins with the offset of the first element. */
     long lengths[SHAPE_MAX_RANK] = {0}, in[SHAPE_MAX_RANK + 1] = {0}, out[SHAPE_MAX_RANK + 1] = {0};
     for (int axis = 0; axis < layout.rank; axis++) {
@@ -107,9 +111,13 @@ static gboolean execute(Plan *plan, const Operands *operands, guint count, GErro
     return library_check(status, error);
 }
 
-/* MKL tells nothing of its plans. */
-static void describe_plan(G_GNUC_UNUSED const Plan *plan, G_GNUC_UNUSED Facts *facts)
+static void describe_plan(const Plan *plan, Facts *facts)
 {
+    uint64_t calls = 1;
+    for (int i = 0; i < plan->loop_count; i++)
+        calls *= plan->loops[i].n;
+    if (calls > 1)
+        facts_set_integer(facts, "library_calls", (int64_t)calls);
 }
 
 const Backend mkl_backend = {

@@ -65,7 +65,7 @@ static gboolean parse_write(const char *text, File *file, GError **error)
                                                                : NULL;
     *file = (File){report ? NULL : printer_choose(format, FOR_CI, error), sign + 1, report};
     if (!report && !file->printer)
-        g_prefix_error(error, "--write: ");
+        g_prefix_error(error, "--write takes pdf, html or a format of --format: ");
     return report || file->printer;
 }
 

@@ -5,6 +5,7 @@
 CHART_JS   ?= /usr/share/javascript/chart.js/chart.min.js
 HAVE_CHART  = $(shell grep -qs 'Chart\.js v[3-9]' '$(CHART_JS)' && echo yes)
 PROGRAMS   += $(SHARE)/chart.min.js
+LEFT_OUT   += $(if $(HAVE_CHART),,'Chart.js 3 or later was not found: HTML reports are left out. CHART_JS=FILE names a copy.')
 
 $(SHARE)/chart.min.js: FORCE
 	@$(if $(HAVE_CHART),sed '/^\/\/. sourceMappingURL=/d' '$(CHART_JS)' | $(update),rm -f $@)

@@ -40,7 +40,6 @@ left-out:
 	@for line in $(LEFT_OUT); do echo "$$line"; done >&2
 	@$(if $(and $(HAVE_VKFFT),$(HAVE_OPENCL)),,echo \
 	    'VkFFT or OpenCL is missing: what needs it is left out. `make setup-optional` installs both.' >&2)
-	@$(if $(HAVE_CHART),,echo 'Chart.js 3 is missing: HTML reports are left out. `make setup-html` installs it.' >&2)
 
 report: ready
 	@scripts/report $(FFTLAB)

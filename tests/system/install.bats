@@ -38,6 +38,10 @@ works() {
     "$1/bin/fftlab" run quick --backend fftw --size 256 --launches 1 --label shipped
     "$1/bin/fftlab" report -o report.pdf
     [[ $(pdftotext report.pdf -) == *shipped* ]]
+    if [[ -f $1/share/fftlab/chart.min.js ]] || grep -qs 'Chart.js v[3-9]' /usr/share/javascript/chart.js/chart.min.js; then
+        "$1/bin/fftlab" report -o report.html
+        grep -q 'Chart.js v' report.html
+    fi
     [[ $("$1/bin/fftlab" spectrum --size 1000) == *" 200 "* && -s spectrum.pdf ]]
     "$1/bin/fftlab" record -o seen.ini -- "$1/bin/fftlab" spectrum --size 1000
     grep -q '^\[r2c 1000 ' seen.ini

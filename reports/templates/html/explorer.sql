@@ -6,7 +6,7 @@ CREATE TABLE room AS
 SELECT most, (SELECT total(launches) FROM summary) > most AS crowded FROM (SELECT 2000000 AS most);
 
 CREATE VIEW offered AS
-SELECT * FROM timed
+SELECT * FROM every_time
 WHERE latest OR NOT (SELECT crowded FROM room)
    OR phase = CASE method WHEN 'single-call' THEN 'execute_first' WHEN 'published' THEN 'published_total' ELSE 'execute' END;
 

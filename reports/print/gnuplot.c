@@ -167,18 +167,24 @@ static void put_axis(const Script *script, char name, Axis axis, double length)
     }
 }
 
-/* The label may have several lines. Near an end of the axis it runs inwards. Elsewhere in a narrow figure it
- * breaks at its commas too. */
-static void put_above(const Script *script, const Point *point, Axis x)
+/* The label may have several lines. Near an end of the axis it runs inwards. In a narrow figure it breaks at
+ * its commas too, but for the highest at an end; the others there hang below their points. */
+static void put_above(const Script *script, const Trace *trace, const Point *point, Axis x)
 {
     const double place = scale_is_logarithmic(x.scale) ? log(point->x / x.low) / log(x.high / x.low)
                                                        : (point->x - x.low) / (x.high - x.low);
-    const gboolean crowded = script->plot->width_cm < 12 && place >= 0.05 && place <= 0.95;
+    const gboolean narrow = script->plot->width_cm < 12, at_end = place < 0.05 || place > 0.95;
+    gboolean hangs = FALSE;
+    for (guint i = 0; narrow && at_end && i < trace->points->len; i++) {
+        const Point *other = &g_array_index(trace->points, Point, i);
+        hangs |= other->x == point->x && other->y > point->y;
+    }
+    const gboolean crowded = hangs || (narrow && !at_end);
     g_auto(GStrv) lines =
         g_regex_split_simple(crowded ? "\n|, " : "\n", point->label ? point->label : "", G_REGEX_RAW, 0);
     for (char **line = lines; *line; line++)
         put_label(script, *line, "%.12g, %.12g offset 0, %g %s", point->x, point->y,
-                  g_strv_length(line) - 0.1,
+                  hangs ? -0.9 - (double)(line - lines) : g_strv_length(line) - 0.1,
                   place < 0.05   ? "left"
                   : place > 0.95 ? "right"
                                  : "center");
@@ -200,7 +206,7 @@ static void put_annotation(const Script *script, const Trace *trace, const Point
         put_label(script, point->label, "%g, graph %s", point->x,
                   trace->kind == TRACE_TITLES ? "1 center offset 0, 0.7" : "0 center offset 0, -1.2");
     else if (trace->kind == TRACE_LABELS)
-        put_above(script, point, x);
+        put_above(script, trace, point, x);
     else if (trace->kind == TRACE_NOTES || trace->kind == TRACE_POINTS)
         put_label(script, point->label, "%.12g, %.12g offset %g, 0 left", point->x, point->y,
                   trace->kind == TRACE_NOTES ? 0 : 0.8);

@@ -245,7 +245,7 @@ static void append_used_macros(GString *out, const char *macros, const char *bod
 char *tex_table_to_fragment(const Table *table, const char *macros, const char *letters)
 {
     g_autoptr(GArray) layouts = measure_all(table);
-    g_autoptr(GString) body = g_string_new("\\begin{tabular}{");
+    g_autoptr(GString) body = g_string_new("\\setbox8\\hbox{\\begin{tabular}{");
     fit(table, layouts);
     append_columns(body, layouts, 'p');
     g_string_append(body, "}\n\\toprule\n");
@@ -254,13 +254,17 @@ char *tex_table_to_fragment(const Table *table, const char *macros, const char *
     for (guint row = 0; row < table_count_rows(table); row++)
         append_row(body, table, row, layouts);
 
-    GString *out = g_string_new("% Needs the package booktabs.\n% \\caption{");
+    GString *out = g_string_new(
+        "% Needs the package booktabs. With graphicx it shrinks to the width of the text.\n% \\caption{");
     tex_append_prose(out, table->caption);
     g_string_append(out, "}\n\\begingroup\\small\\tabcolsep4pt\\relax\n");
     if (strstr(body->str, "\\Letter") || strstr(body->str, "\\CodePoint"))
         g_string_append_printf(out, "\\makeatletter\\endlinechar-1\\relax\n%s\\endlinechar13\\relax\n",
                                letters);
     append_used_macros(out, macros, body->str);
-    g_string_append_printf(out, "%s\\bottomrule\n\\end{tabular}\\endgroup\n", body->str);
+    g_string_append_printf(out, "%s\\bottomrule\n\\end{tabular}}%%\n", body->str);
+    g_string_append(out, "\\ifdefined\\resizebox\\ifdim\\wd8>\\textwidth\\sbox8{\\resizebox{\\textwidth}{!}{"
+                         "\\usebox8}}\\fi\\fi\n"
+                         "\\usebox8\\endgroup\n");
     return g_string_free(out, FALSE);
 }

@@ -51,6 +51,10 @@ static gboolean read_unit(const char *at, Cell *cell)
         {"J", "J", 1},
         {"mJ", "J", 1e-3},
         {"µJ", "J", 1e-6},
+        {"million", NULL, 1e6},
+        {"billion", NULL, 1e9},
+        {"W", "W", 1},
+        {"GB/s", "GB/s", 1},
         {"%", "%", 1},
         {"×", "×", 1},
     };

@@ -29,7 +29,7 @@ make_up() {
         out/figure-job-shares.csv
 
     {
-        printf '%s\n' '\documentclass{article}\usepackage{booktabs}\begin{document}'
+        printf '%s\n' '\documentclass{article}\usepackage{lmodern,booktabs,graphicx}\begin{document}'
         printf '\\begin{table}\\centering\\input{%s}\\end{table}\\clearpage\n' out/table-*.tex
         printf '%s\n' '\end{document}'
     } >paper.tex

@@ -17,6 +17,7 @@ static void test_quantities(void)
         {"2.5 s", TRUE, 2500, CELL_NUMBER},
         {"−3.1×10⁻⁷", TRUE, -3.1e-7, CELL_NUMBER},
         {"50 MiB", TRUE, 50 << 20, CELL_NUMBER},
+        {"2.5 billion", TRUE, 2.5e9, CELL_NUMBER},
         {"12%", TRUE, 12, CELL_NUMBER},
         {"2²⁰", FALSE, 1 << 20, CELL_NUMBER},
         {"64×2¹⁰", FALSE, 65536, CELL_TEXT},

@@ -203,7 +203,8 @@ class Explorer {
         const chosen = new Set(ofKind.filter((i) => cases[i].precision === precision));
         const timed = new Set(times.filter((row) => devices.includes(row.device) && row.items.some((i) => chosen.has(i)))
             .map((row) => row.phase));
-        const phase = this.offer("phase", Object.keys(phases).filter((name) => timed.has(name)), [wish.phase, ...USUAL_PHASES]);
+        const phase = this.offer("phase", Object.keys(phases).filter((name) => timed.has(name)),
+                                 [wish.phase, ...USUAL_PHASES]);
         const results = this.resultsOf(devices, phase)
             .filter(({item, device, run}) => chosen.has(item) && newest.get(item).get(device) === run)
             .sort((a, b) => a.item - b.item || a.device - b.device);
@@ -232,7 +233,8 @@ class Explorer {
             document.getElementById("explore-case").scrollIntoView();
         };
         const timed = results.filter(({ms}) => ms > 0).sort((a, b) => a.device - b.device);
-        const traces = Array.from(groupBy(timed, ({device, item}) => `${device} ${cases[item].family}`).values(), (members) => {
+        const families = groupBy(timed, ({device, item}) => `${device} ${cases[item].family}`);
+        const traces = Array.from(families.values(), (members) => {
             const points = members.map(({item, ms, low, high}) => {
                 const point = {x: Math.log2(cases[item].points), y: ms, low, high};
                 return {...point, item, value: {...point, label: cases[item].name}};
@@ -241,8 +243,8 @@ class Explorer {
             return {...this.seriesOf(members[0].device), kind: joined ? "lines" : "points", points};
         });
         if (traces.length) {
-            addPlot(host, `${phase}: ${this.data.phases[phase]}, for a whole batch. Bars span the launches. Click a point for its case.`,
-                    timePanel(traces, "Length N (points)", "length"), pick);
+            const caption = `${this.data.phases[phase]} (${phase}), for a whole batch. Bars span the launches.`;
+            addPlot(host, `${caption} Click a point for its case.`, timePanel(traces, "Length N (points)", "length"), pick);
         }
         const byItem = groupBy(results, ({item}) => item);
         const columns = devices.filter((device) => results.some((result) => result.device === device));
@@ -285,7 +287,9 @@ class Explorer {
             .filter((result) => result.item === item);
         const histories = [...groupBy(past, ({device}) => all[device].card)].filter(([, runs]) => runs.length > 1);
         for (const [card, runs] of histories) this.showHistory(host, card, runs);
-        if (!histories.length) host.append(element("p", {className: "note"}, "No history: each device ran this case once in this report."));
+        if (!histories.length) {
+            host.append(element("p", {className: "note"}, "No history: each device ran this case once in this report."));
+        }
     }
 
     /** @param {HTMLElement} host  @param {string} card  @param {Result[]} results  oldest first */
@@ -293,7 +297,8 @@ class Explorer {
         const {devices, runs} = this.data;
         const starts = [...results.keys()].filter((i) => results[i].device !== results[i - 1]?.device);
         const versions = [...new Set(results.map(({device}) => device))];
-        const nameOf = ({device}) => `${String.fromCharCode(65 + (versions.indexOf(device) % 26))}: ${devices[device].version}`;
+        const letterOf = ({device}) => String.fromCharCode(65 + (versions.indexOf(device) % 26));
+        const nameOf = (result) => `${letterOf(result)}: ${devices[result.device].version}`;
         const traces = starts.map((start, i) => ({
             kind: "lines",
             label: nameOf(results[start]),
@@ -303,7 +308,7 @@ class Explorer {
             )).filter(({y}) => y > 0),
         })).filter(({points}) => points.length);
         const letters = starts.map((start, i) => (
-            {x: (start + 1 + (starts[i + 1] ?? results.length)) / 2, y: 0, label: nameOf(results[start])[0]}));
+            {x: (start + 1 + (starts[i + 1] ?? results.length)) / 2, y: 0, label: letterOf(results[start])}));
         const guides = [{kind: "events", style: 1, points: starts.slice(1).map((start) => ({x: start + 0.5, y: 0}))},
                         {kind: "titles", style: 1, points: letters}];
         host.append(element("h4", {}, `History on ${card}`));

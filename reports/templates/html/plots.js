@@ -37,7 +37,8 @@ class PanelView {
         /** @type {?{datasetIndex: number, index: number}} the point that the keyboard is on */
         this.cursor = null;
         const labelled = panel.traces.some((trace) => ["titles", "labels"].includes(trace.kind));
-        const label = (item) => describePoint(panel, this.traces[item.datasetIndex], this.pointOf(item.datasetIndex, item.dataIndex));
+        const label = ({datasetIndex: trace, dataIndex: index}) =>
+            describePoint(panel, this.traces[trace], this.pointOf(trace, index));
         this.chart = new Chart(canvas, {
             type: "scatter",
             data: {datasets: this.traces.map(datasetOf)},
@@ -89,14 +90,16 @@ class PanelView {
         this.chart.tooltip.setActiveElements(cursor ? [cursor] : [], {x: 0, y: 0});
         this.chart.update();
         const trace = this.traces[cursor?.datasetIndex];
-        this.figure.readout.textContent = trace ? describePoint(this.panel, trace, trace.points[cursor.index]).join(" · ") : "";
+        const lines = trace ? describePoint(this.panel, trace, trace.points[cursor.index]) : [];
+        this.figure.readout.textContent = lines.join(" · ");
     }
 
     /** Goes along a series, or on to another. @param {number} points  @param {number} series */
     step(points, series) {
         const shown = [...this.traces.keys()].filter((i) => this.chart.isDatasetVisible(i));
         if (!shown.length) return;
-        const datasetIndex = this.cursor ? shown.at((shown.indexOf(this.cursor.datasetIndex) + series) % shown.length) : shown[0];
+        const place = this.cursor ? shown.indexOf(this.cursor.datasetIndex) + series : 0;
+        const datasetIndex = shown.at(place % shown.length);
         const last = this.traces[datasetIndex].points.length - 1;
         const index = Math.min(Math.max((this.cursor?.index ?? -1) + points, 0), last);
         this.moveTo({datasetIndex, index});
@@ -199,7 +202,8 @@ function toolsOf(views, readout) {
 function placeFigure(host, figure, pick) {
     const shared = {hidden: new Set(), readout: element("output", {"data-help": HELP}), pick}, views = [];
     const grid = element("div", {className: "panels"});
-    grid.style.cssText = `--across: ${Math.min(figure.across, figure.panels.length)}; --height: ${figure.height * PIXELS_PER_CM}px`;
+    grid.style.setProperty("--across", String(Math.min(figure.across, figure.panels.length)));
+    grid.style.setProperty("--height", `${figure.height * PIXELS_PER_CM}px`);
     const canvases = figure.panels.map(({title, x, y}) => {
         const name = [title, y.label && `${y.label} against ${x.label}`, HELP].filter(Boolean).join(". ");
         const canvas = element("canvas", {tabIndex: 0, role: "application", "aria-label": name});

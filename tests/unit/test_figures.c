@@ -9,28 +9,28 @@ static void test_quantities(void)
 {
     static const struct {
         const char *text;
-        gboolean numbers; /* the column is of */
         double number;    /* NAN for none */
+        gboolean numbers; /* the column is of */
         CellType type;
     } cases[] = {
-        {"17.50\u00A0µs", TRUE, 0.0175, CELL_NUMBER},
-        {"2.5 s", TRUE, 2500, CELL_NUMBER},
-        {"−3.1×10⁻⁷", TRUE, -3.1e-7, CELL_NUMBER},
-        {"50 MiB", TRUE, 50 << 20, CELL_NUMBER},
-        {"2.5 billion", TRUE, 2.5e9, CELL_NUMBER},
-        {"12%", TRUE, 12, CELL_NUMBER},
-        {"2²⁰", FALSE, 1 << 20, CELL_NUMBER},
-        {"64×2¹⁰", FALSE, 65536, CELL_TEXT},
-        {"64×100", TRUE, 6400, CELL_TEXT},
-        {"3 of 8", TRUE, 3, CELL_TEXT},
-        {"16 streams", TRUE, 16, CELL_TEXT},
-        {"≤ 2²⁰", TRUE, 1 << 20, CELL_TEXT},
-        {"0.09 ± 0.05", TRUE, 0.09, CELL_TEXT},
-        {"12.10", FALSE, NAN, CELL_TEXT},
-        {"2026-03-01", FALSE, NAN, CELL_TEXT},
-        {"007", FALSE, NAN, CELL_TEXT},
-        {"4e10fd3a", FALSE, NAN, CELL_TEXT},
-        {"never", TRUE, NAN, CELL_TEXT},
+        {"17.50\u00A0µs", 0.0175, TRUE, CELL_NUMBER},
+        {"2.5 s", 2500, TRUE, CELL_NUMBER},
+        {"−3.1×10⁻⁷", -3.1e-7, TRUE, CELL_NUMBER},
+        {"50 MiB", 50 << 20, TRUE, CELL_NUMBER},
+        {"2.5 billion", 2.5e9, TRUE, CELL_NUMBER},
+        {"12%", 12, TRUE, CELL_NUMBER},
+        {"2²⁰", 1 << 20, FALSE, CELL_NUMBER},
+        {"64×2¹⁰", 65536, FALSE, CELL_TEXT},
+        {"64×100", 6400, TRUE, CELL_TEXT},
+        {"3 of 8", 3, TRUE, CELL_TEXT},
+        {"16 streams", 16, TRUE, CELL_TEXT},
+        {"≤ 2²⁰", 1 << 20, TRUE, CELL_TEXT},
+        {"0.09 ± 0.05", 0.09, TRUE, CELL_TEXT},
+        {"12.10", NAN, FALSE, CELL_TEXT},
+        {"2026-03-01", NAN, FALSE, CELL_TEXT},
+        {"007", NAN, FALSE, CELL_TEXT},
+        {"4e10fd3a", NAN, FALSE, CELL_TEXT},
+        {"never", NAN, TRUE, CELL_TEXT},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Prose) prose = prose_new();

@@ -38,6 +38,7 @@ static gboolean write_report(const Invocation *invocation, const Document *docum
     g_autoptr(Report) report = picks ? report_new(error) : NULL;
     return report && report_add_picks(report, archive, picks, error) &&
            sections_add_history_of(report, archive, picks, error) &&
+           sections_add_fleet_of(report, archive, picks, error) &&
            report_add_reference(report, mode, error) && report_render(report, document, error);
 }
 

@@ -4,6 +4,8 @@
 #include <signal.h>
 #include <string.h>
 
+#include "db/model/catalog.h"
+
 /* The kernel counts in ticks of 10 ms, so load is taken over a stretch of at least this, where there is one,
  * and a tick or two alone proves nothing. */
 static const double stretch_s = 0.2, least_lost_s = 0.035;
@@ -70,7 +72,7 @@ static const char *judge_device(const Facts *facts)
     const char *throttle = facts_text(facts, "throttle");
     if (facts_number(facts, "other_processes") > 0)
         return "another process was using the GPU";
-    return throttle && strcmp(throttle, "power cap") != 0 ? "the GPU was throttled" : NULL;
+    return throttle && strcmp(throttle, "power cap") != 0 ? DISTURBED_BY_THROTTLING : NULL;
 }
 
 void disturbance_judge(const Watch *watch, int threads, Facts *facts)

@@ -20,6 +20,9 @@ typedef struct {
     const char *unit; /* "" for none; "bytes" prints as KiB, MiB or GiB, and "flag" as yes or no */
 } CatalogEntry;
 
+/* A value of the fact "disturbed": the one cause that lies with the card itself. */
+#define DISTURBED_BY_THROTTLING "the GPU was throttled"
+
 /* In the order to show them. An entry with a NULL name ends it. */
 extern const CatalogEntry catalog[];
 

@@ -110,7 +110,11 @@ const Fact *facts_find(const Facts *facts, const char *name)
 
 double facts_number(const Facts *facts, const char *name)
 {
-    const Fact *fact = facts_find(facts, name);
+    return fact_number(facts_find(facts, name));
+}
+
+double fact_number(const Fact *fact)
+{
     if (fact && fact->type == FACT_INTEGER)
         return (double)fact->integer;
     return fact && fact->type == FACT_REAL ? fact->real : NAN;

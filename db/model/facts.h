@@ -34,3 +34,4 @@ const Fact *facts_at(const Facts *facts, guint index);
 const Fact *facts_find(const Facts *facts, const char *name);
 double facts_number(const Facts *facts, const char *name);    /* NAN unless it is a number */
 const char *facts_text(const Facts *facts, const char *name); /* NULL unless it is text */
+double fact_number(const Fact *fact);                         /* NAN unless it is a number */

@@ -31,18 +31,51 @@ char *subject_name(const Subject *subject, View view)
     return g_string_free(name, FALSE);
 }
 
+char *sitting_short_uuid(const Sitting *sitting)
+{
+    const char *uuid = sitting->target->device_uuid;
+    return uuid && strlen(uuid) >= 36 ? g_utf8_substring(uuid, 0, MIN(12, g_utf8_strlen(uuid, -1)))
+                                      : g_strdup(uuid);
+}
+
+static char *cohort_name(const Cohort *cohort)
+{
+    const Target *target = cohort_sitting(cohort)->target;
+    g_autofree char *text = target_to_text(target);
+    const gboolean unsaid = cohort_is_of_slices(cohort) && !strstr(text, "MIG");
+    return g_strconcat(text, unsaid ? " (slices)" : "", target->driver ? ", driver " : NULL, target->driver,
+                       NULL);
+}
+
+char *cohort_title(const Cohort *cohort, const GPtrArray *cohorts)
+{
+    g_autofree char *name = cohort_name(cohort);
+    GString *title = g_string_new(name);
+    for (const char *const *fact = cohort_facts; *fact; fact++) {
+        g_autofree char *own = catalog_format(sitting_fact(cohort_sitting(cohort), *fact));
+        gboolean telling = FALSE;
+        for (guint i = 0; own && !telling && i < cohorts->len; i++) {
+            g_autofree char *other_name = cohort_name(cohorts->pdata[i]);
+            g_autofree char *other = catalog_format(sitting_fact(cohort_sitting(cohorts->pdata[i]), *fact));
+            telling = g_str_equal(name, other_name) && g_strcmp0(own, other) != 0;
+        }
+        if (telling)
+            g_string_append_printf(title, "; %s %s", catalog_find(*fact)->label, own);
+    }
+    return g_string_free(title, FALSE);
+}
+
 static char *place_title(const Sitting *sitting, gboolean twin)
 {
-    const char *card = sitting_card(sitting);
-    const gboolean long_uuid = sitting->target->device_uuid && strlen(card) >= 36;
+    g_autofree char *uuid = sitting_short_uuid(sitting);
+    const char *card = uuid ? uuid : sitting_card(sitting);
     GString *title = g_string_new(NULL);
     g_string_printf(title, "%s on %s", sitting->target->backend, sitting->target->device);
     /* Hosts that share a name and a model of processor are told apart by their cache. */
     g_autofree char *cache =
         sitting->target->device_uuid ? NULL : catalog_format(sitting_fact(sitting, "cpu_l3_bytes"));
     if (twin && *card)
-        g_string_append_printf(title, " (%.*s%s%s)", long_uuid ? 12 : 200, card, cache ? ", L3 " : "",
-                               cache ? cache : "");
+        g_string_append_printf(title, " (%.200s%s%s)", card, cache ? ", L3 " : "", cache ? cache : "");
     return g_string_free(title, FALSE);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "reports/print/printer.h"
+#include "reports/regress/cohort.h"
 #include "reports/regress/compare.h"
 #include "reports/regress/history.h"
 
@@ -30,6 +31,12 @@ char *subject_name(const Subject *subject, View view);
 /* "cufft on NVIDIA H100", with the card or host where it has a twin. */
 char *pair_title(const Pair *pair);
 char *timeline_title(const Timeline *timeline);
+
+/* "cufft 12.0.0 on NVIDIA H100, driver 580.65", and what else parts it from a like one among `cohorts`. */
+char *cohort_title(const Cohort *cohort, const GPtrArray *cohorts);
+
+/* "GPU-02c05b39" for a long UUID, and a short one whole. NULL if it has none. */
+char *sitting_short_uuid(const Sitting *sitting);
 
 char *row_remark(const Row *row,
                  const Comparison *comparison); /* "unconfirmed, another plan"; may be empty */

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "db/sql.h"
 #include "reports/pages/comparison.h"
+#include "reports/pages/fleet.h"
 #include "reports/pages/history.h"
 
 enum { MOST_RUNS_BESIDE_A_COMPARISON = 200 };
@@ -15,6 +16,15 @@ static void add_history(Report *report, const History *history)
     history_add_section(report_list(report, "history"), history);
 }
 
+/* Runs that have nothing for a section are no fault of the report. Any other cause is passed on. */
+static gboolean is_only_absence(const GError *cause, GError **error)
+{
+    if (g_error_matches(cause, FFTLAB_ERROR, ERROR_INPUT))
+        return TRUE;
+    g_propagate_error(error, g_error_copy(cause));
+    return FALSE;
+}
+
 static gboolean add_history_if_any(Report *report, Archive *archive, const GPtrArray *picks,
                                    const RuleOptions *rule, GError **error)
 {
@@ -22,16 +32,40 @@ static gboolean add_history_if_any(Report *report, Archive *archive, const GPtrA
     g_autoptr(History) history = history_new(archive, picks, &(HistoryOptions){.rule = *rule}, &cause);
     if (history)
         add_history(report, history);
-    if (history || g_error_matches(cause, FFTLAB_ERROR, ERROR_INPUT))
-        return TRUE;
-    g_propagate_error(error, g_steal_pointer(&cause));
-    return FALSE;
+    return history || is_only_absence(cause, error);
 }
 
 gboolean sections_add_history_of(Report *report, Archive *archive, const GPtrArray *picks, GError **error)
 {
     const RuleOptions rule = {.threshold = DEFAULT_THRESHOLD_PERCENT / 100};
     return picks->len < 2 || add_history_if_any(report, archive, picks, &rule, error);
+}
+
+/* Spares an archive of a few cards the reading of all their runs. */
+static gboolean may_hold_fleet(Archive *archive)
+{
+    sqlite3_stmt *rows = sql_query(
+        archive, "SELECT 1 FROM target GROUP BY backend, device HAVING count(DISTINCT card_key) >= ?", "i",
+        LEAST_PEERS);
+    gboolean found = FALSE;
+    while (sql_step(archive, rows))
+        found = TRUE;
+    return found;
+}
+
+gboolean sections_add_fleet_of(Report *report, Archive *archive, const GPtrArray *picks, GError **error)
+{
+    if (!may_hold_fleet(archive))
+        return sql_check(archive, error);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Fleet) fleet = fleet_new(archive, picks, &(RuleOptions){0}, &cause);
+    if (!fleet)
+        return is_only_absence(cause, error);
+    if (fleet_census(fleet, FALSE).judged || fleet_census(fleet, TRUE).judged) {
+        fleet_add_finding(list_add_item(page_add_list(report_list(report, "findings"), NULL)), fleet);
+        fleet_add_section(report_list(report, "fleet"), fleet);
+    }
+    return TRUE;
 }
 
 static void pick_free(void *data)

@@ -1,4 +1,4 @@
-/* Comparisons and histories in the report. */
+/* Comparisons, histories and fleets in the report. */
 #pragma once
 
 #include "reports/regress/compare.h"
@@ -7,6 +7,9 @@
 
 /* Adds the history of the Picks by the default rule. Where no case was measured twice, it adds nothing. */
 gboolean sections_add_history_of(Report *report, Archive *archive, const GPtrArray *picks, GError **error);
+
+/* Adds the fleet of the Picks. Where no card has enough peers, it adds nothing. */
+gboolean sections_add_fleet_of(Report *report, Archive *archive, const GPtrArray *picks, GError **error);
 
 /* A whole report: the comparison, the history of its cards, and the usual sections on the newest runs. */
 gboolean comparison_write_report(const Comparison *comparison, Archive *archive, const Document *document,

@@ -13,6 +13,7 @@ struct Dataset {
     GHashTable *subjects;
     GPtrArray *runs;
     GPtrArray *sittings;
+    gboolean keep_throttled;
 };
 
 static void observation_free(void *data)
@@ -38,8 +39,13 @@ Dataset *dataset_new(PhaseSet phases)
 {
     Dataset *dataset = g_new(Dataset, 1);
     *dataset = (Dataset){phases, subjects_new(), g_ptr_array_new_with_free_func((GDestroyNotify)run_free),
-                         g_ptr_array_new_with_free_func(sitting_free)};
+                         g_ptr_array_new_with_free_func(sitting_free), FALSE};
     return dataset;
+}
+
+void dataset_keep_throttled(Dataset *dataset)
+{
+    dataset->keep_throttled = TRUE;
 }
 
 void dataset_free(Dataset *dataset)
@@ -123,7 +129,7 @@ GPtrArray *dataset_load(Dataset *dataset, Archive *archive, const GPtrArray *pic
                                  .best_control = NAN};
             g_ptr_array_add(dataset->sittings, sitting);
             g_ptr_array_add(sittings, sitting);
-            sitting_observe(sitting, archive, dataset->subjects, dataset->phases);
+            sitting_observe(sitting, archive, dataset->subjects, dataset->phases, dataset->keep_throttled);
         }
         if (pick->target_ids->len)
             share_controls((Sitting **)sittings->pdata + sittings->len - pick->target_ids->len,

@@ -78,6 +78,9 @@ Dataset *dataset_new(PhaseSet phases);
 void dataset_free(Dataset *dataset);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataset, dataset_free)
 
+/* From now on a launch in which the card throttled itself counts as undisturbed. */
+void dataset_keep_throttled(Dataset *dataset);
+
 /* The Sittings of the Picks, in their order. The dataset keeps the sittings, and the caller frees the array.
  */
 GPtrArray *dataset_load(Dataset *dataset, Archive *archive, const GPtrArray *picks, GError **error);

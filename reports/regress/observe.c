@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "db/load.h"
+#include "db/model/catalog.h"
 #include "db/model/summary.h"
 
 /* A host is busy once other programs take this share of its cores, or the hypervisor this much of its time.
@@ -41,6 +42,7 @@ typedef struct {
     Archive *archive;
     GHashTable *subjects;
     PhaseSet phases;
+    gboolean keep_throttled;
     double busy_cores;
     GArray *condition_values[G_N_ELEMENTS(conditions)];
     Phase *successors; /* the phase whose row last followed each; launches mostly have the same ones */
@@ -180,8 +182,9 @@ static void take_launch_fact(const Loader *loader, sqlite3_stmt *rows, const cha
         launch->gating = sql_number(rows, COLUMN_VALUE) > 0 ? GATING_ON : GATING_OFF;
         observation->gating = MAX(observation->gating, launch->gating);
     } else if (strcmp(name, "disturbed") == 0) {
-        launch->disturbed = TRUE;
-        if (!observation->disturbance)
+        launch->disturbed =
+            !loader->keep_throttled || g_strcmp0(sql_text(rows, COLUMN_VALUE), DISTURBED_BY_THROTTLING) != 0;
+        if (launch->disturbed && !observation->disturbance)
             observation->disturbance = printable_text(rows, COLUMN_VALUE);
     } else if (strcmp(name, "control_ms") == 0) {
         launch->control_ms = sql_number(rows, COLUMN_VALUE);
@@ -310,7 +313,8 @@ static void observe_readings(const Loader *loader)
     g_ptr_array_set_size(readings, 0);
 }
 
-void sitting_observe(Sitting *sitting, Archive *archive, GHashTable *subjects, PhaseSet phases)
+void sitting_observe(Sitting *sitting, Archive *archive, GHashTable *subjects, PhaseSet phases,
+                     gboolean keep_throttled)
 {
     g_autoptr(GArray) launches = g_array_new(FALSE, FALSE, sizeof(Launch));
     const double cores = fmax(facts_number(sitting->run->facts, "cpu_usable_cores"), 2);
@@ -318,6 +322,7 @@ void sitting_observe(Sitting *sitting, Archive *archive, GHashTable *subjects, P
                      archive,
                      subjects,
                      phases,
+                     keep_throttled,
                      BUSY_SHARE * cores,
                      .successors = (Phase[PHASE_COUNT]){0},
                      .launches = launches};

@@ -37,6 +37,7 @@ const TierRule tier_rules[TIER_COUNT] = {
 #define APART_SHRINK 0.1
 
 const char *const evidence_names[] = {"one-launch", "unconfirmed", "runs", "interleaved", NULL};
+const char *const time_verdict_names[] = {"slower", "faster", "inconclusive", "same"};
 
 static gboolean parse_threshold(const char *text, double *threshold, GError **error)
 {
@@ -286,9 +287,8 @@ gboolean change_is_regression(const Change *change, const RuleOptions *options)
 
 const char *change_verdict_name(const Change *change)
 {
-    static const char *const of_times[] = {"slower", "faster", "inconclusive", "same"};
     static const char *const of_readings[] = {"worse", "better", "inconclusive", "same"};
-    return (change->subject->probe ? of_readings : of_times)[change->verdict];
+    return (change->subject->probe ? of_readings : time_verdict_names)[change->verdict];
 }
 
 const char *rule_phase_name(Phase phase)

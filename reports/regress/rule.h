@@ -58,6 +58,7 @@ typedef enum {
 typedef enum { VERDICT_WORSE, VERDICT_BETTER, VERDICT_INCONCLUSIVE, VERDICT_SAME, VERDICT_COUNT } Verdict;
 
 extern const char *const evidence_names[];
+extern const char *const time_verdict_names[];
 
 /* One phase of one subject, from a base side to a new side. */
 typedef struct {

@@ -28,8 +28,8 @@ gboolean report_add_past(Report *report, Archive *archive, const GPtrArray *pick
 /* Adds the runs shipped in configs/reference/, marked as reference data. */
 gboolean report_add_reference(Report *report, ReferenceMode mode, GError **error);
 
-/* Where blocks that are built in C go: "verdict" and "findings" on page one, or the section "comparison" or
- * "history". The report owns the page. */
+/* Where blocks that are built in C go: "verdict" and "findings" on page one, or the section "comparison",
+ * "history" or "fleet". The report owns the page. */
 Page *report_list(Report *report, const char *name);
 
 /* Fills the sections, and does document_write(). A report is rendered once. */

@@ -14,9 +14,9 @@ typedef struct {
 
 GHashTable *template_lists_new(void)
 {
-    static const char *const names[] = {"verdict", "warnings",   "findings", "reference_findings",
-                                        "cover",   "comparison", "history",  "omissions",
-                                        "further"};
+    static const char *const names[] = {"verdict",   "warnings",   "findings", "reference_findings",
+                                        "cover",     "comparison", "history",  "fleet",
+                                        "omissions", "further"};
     GHashTable *lists = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)page_free);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         g_hash_table_insert(lists, (char *)names[i], page_new());

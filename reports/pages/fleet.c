@@ -1,0 +1,317 @@
+#include "reports/pages/fleet.h"
+
+#include <math.h>
+
+#include "db/model/catalog.h"
+
+/* What fits on a screen, for each squad. */
+enum { MOST_CARDS = 20, MOST_NAMED = 3 };
+
+char *card_name(const Card *card)
+{
+    const char *host = card_sitting(card)->run->host;
+    g_autofree char *uuid = sitting_short_uuid(card_sitting(card));
+    if (uuid && host)
+        return g_strconcat(uuid, " on ", host, NULL);
+    return g_strdup(uuid ? uuid : host ? host : "a device without a name");
+}
+
+char *entry_remark(const Entry *entry)
+{
+    const Observation *observation = entry->observation;
+    switch (entry->doubt) {
+    case DOUBT_FEW_PEERS:
+        return g_strdup("too few peers");
+    case DOUBT_LATELY:
+        return g_strdup("its latest run is slow, but not its usual one");
+    case DOUBT_FORMERLY:
+        return g_strdup("its usual run is slow, but not its latest");
+    case DOUBT_DISTURBED:
+        return g_strconcat("disturbed", observation->disturbance ? ": " : NULL, observation->disturbance,
+                           NULL);
+    case DOUBT_FAILING:
+        return g_strconcat(status_names[observation->status], observation->message ? ": " : NULL,
+                           observation->message, NULL);
+    default:
+        return NULL;
+    }
+}
+
+static const char *noun_of(gboolean cpus, guint count)
+{
+    return cpus ? (count == 1 ? "host" : "hosts") : count == 1 ? "card" : "cards";
+}
+
+static void add_census(Prose *parts, Census census, gboolean cpus)
+{
+    if (census.slower)
+        prose_add(parts, "%u of %u %s %s", census.slower, census.judged, noun_of(cpus, census.judged),
+                  census.slower == 1 ? "is slower than its peers" : "are slower than their peers");
+    else if (census.judged)
+        prose_add(parts, "none of %u %s is slower than its peers", census.judged,
+                  noun_of(cpus, census.judged));
+    if (census.failing)
+        prose_add(parts, "%u %s %s where others work", census.failing, noun_of(cpus, census.failing),
+                  census.failing == 1 ? "fails" : "fail");
+    const guint unjudged = census.all - census.judged;
+    if (unjudged)
+        prose_add(parts, "%u %s could not be judged", unjudged, noun_of(cpus, unjudged));
+}
+
+char *fleet_headline(const Fleet *fleet)
+{
+    const Census cards = fleet_census(fleet, FALSE), hosts = fleet_census(fleet, TRUE);
+    g_autoptr(Prose) parts = prose_new();
+    add_census(parts, cards, FALSE);
+    add_census(parts, hosts, TRUE);
+    g_autofree char *text = prose_join(parts, "; ", "; ");
+    *text = g_ascii_toupper(*text);
+    return g_strconcat(cards.judged || hosts.judged ? "" : "Too few peers: ", text, NULL);
+}
+
+static gboolean stands_out(const Card *card)
+{
+    return card->verdict == VERDICT_WORSE || card->verdict == VERDICT_BETTER;
+}
+
+static int slowest_first(const void *a, const void *b, void *squad)
+{
+    const Card *first = *(const Card *const *)a, *second = *(const Card *const *)b;
+    const Phase phase = ((const Squad *)squad)->main_phase;
+    const double x = fmax(first->phases[phase].ratio, 0), y = fmax(second->phases[phase].ratio, 0);
+    const int order = (second->verdict == VERDICT_WORSE) - (first->verdict == VERDICT_WORSE);
+    return order ? order : (x < y) - (x > y);
+}
+
+static void add_line(Table *table, const Card *card, Phase phase, Verdict verdict, View view)
+{
+    const Showing *showing = &card->phases[phase];
+    const gboolean called = verdict <= VERDICT_BETTER;
+    g_autofree char *uuid = sitting_short_uuid(card_sitting(card));
+    const char *host = card_sitting(card)->run->host;
+    table_add(table, cell_text(host ? host : ""));
+    table_add(table, cell_text(uuid ? uuid : ""));
+    table_add(table, cell_text(phase_names[phase]));
+    if (called)
+        table_add_text(table, "%u of %u", showing->called[verdict], showing->cases);
+    else
+        table_add(table, cell_integer(showing->cases));
+    table_add(table, cell_ratio(called ? showing->called_ratio[verdict] : showing->ratio));
+    table_add(table, (Cell){CELL_TEXT, view == VIEW_REPORT && verdict == VERDICT_WORSE,
+                            .text = time_verdict_names[verdict]});
+}
+
+static void add_lines(Table *table, const Card *card, const Squad *squad, View view)
+{
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
+        const Showing *showing = &card->phases[phase];
+        for (Verdict verdict = VERDICT_WORSE; verdict <= VERDICT_BETTER; verdict++)
+            if (showing->called[verdict])
+                add_line(table, card, phase, verdict, view);
+        if (view == VIEW_ALL && phase == squad->main_phase && !showing->called[0] && !showing->called[1])
+            add_line(table, card, phase, showing->verdict, view);
+    }
+}
+
+/* Where only some of a phase's cases are slower, names the worst. */
+static void add_worst_case(Block *list, const Card *card, View view)
+{
+    const Entry *worst = NULL;
+    for (guint i = 0; i < card->entry_count; i++) {
+        const Entry *entry = &card->entries[i];
+        if (entry->verdict == VERDICT_WORSE && card->phases[entry->phase].verdict != VERDICT_WORSE &&
+            (!worst || entry_ratio(entry) > entry_ratio(worst)))
+            worst = entry;
+    }
+    if (!worst)
+        return;
+    g_autofree char *name = card_name(card);
+    g_autofree char *subject = subject_name(worst->observation->subject, view);
+    prose_add(list_add_item(list), "%s: %s, whose %s takes %.2f times as long", name, subject,
+              phase_names[worst->phase], entry_ratio(worst));
+}
+
+/* A card that is not slower is listed only for its handicaps. */
+static void add_symptoms(Block *list, const Card *card, gboolean slower)
+{
+    g_autoptr(Prose) parts = prose_new();
+    for (guint i = 0; i < card->symptoms->len; i++) {
+        const Symptom *symptom = &g_array_index(card->symptoms, Symptom, i);
+        g_autofree char *own = catalog_format(symptom->own), *usual = catalog_format(symptom->usual);
+        if (slower || symptom->handicap)
+            prose_add(parts, "%s %s (peers: %s)", catalog_find(symptom->own->name)->label, own, usual);
+    }
+    g_autofree char *name = card_name(card);
+    g_autofree char *text = prose_join(parts, "; ", "; ");
+    if (slower || parts->len)
+        prose_add(list_add_item(list), "%s: %s", name, parts->len ? text : "nothing that was recorded");
+}
+
+static void cut_list(Block *list, View view)
+{
+    const guint count = list->items->len;
+    if (view == VIEW_ALL || count <= MOST_CARDS)
+        return;
+    g_ptr_array_set_size(list->items, MOST_CARDS);
+    prose_add(list_add_item(list), "... and %u more", count - MOST_CARDS);
+}
+
+static void add_cards(Page *page, const Squad *squad, View view)
+{
+    g_autoptr(GPtrArray) cards = g_ptr_array_new();
+    for (guint i = 0; i < squad->cards->len; i++)
+        if (view == VIEW_ALL || stands_out(squad->cards->pdata[i]))
+            g_ptr_array_add(cards, squad->cards->pdata[i]);
+    g_ptr_array_sort_with_data(cards, slowest_first, (void *)squad);
+    const guint shown = view == VIEW_ALL ? cards->len : MIN(cards->len, MOST_CARDS);
+
+    Table *table = view_add_table(page, view, "host|card|phase|>cases|.ratio|verdict");
+    ((Block *)page->blocks->pdata[page->blocks->len - 1])->anchor = g_strdup("fleet-cards");
+    if (view == VIEW_REPORT)
+        prose_add(table->caption,
+                  "Those that stand out. A ratio is the geometric mean over the cases counted.");
+    for (guint i = 0; i < shown; i++)
+        add_lines(table, cards->pdata[i], squad, view);
+    view_add_rest(page, view, table, "fleet", cards->len - shown);
+
+    Block *cases = page_add_list(page, "The worst case, where only some are slower");
+    Block *symptoms = page_add_list(page, "What differs in the slower ones");
+    for (guint i = 0; i < shown; i++) {
+        const Card *card = cards->pdata[i];
+        add_worst_case(cases, card, view);
+        if (card->verdict == VERDICT_WORSE)
+            add_symptoms(symptoms, card, TRUE);
+    }
+    Block *handicaps = page_add_list(page, "Rated or set lower, though not slower in what was timed");
+    for (guint i = 0; i < squad->cards->len; i++)
+        if (((const Card *)squad->cards->pdata[i])->verdict != VERDICT_WORSE)
+            add_symptoms(handicaps, squad->cards->pdata[i], FALSE);
+    cut_list(handicaps, view);
+}
+
+/* A case that fails on every card says nothing of any. Nor does a doubt about one phase of a few cases. */
+static void add_doubt(Block *list, const Card *card, const Squad *squad, Doubt doubt, View view)
+{
+    const Entry *first = NULL;
+    guint count = 0;
+    for (guint i = 0; i < card->entry_count; i++) {
+        const Entry *entry = &card->entries[i];
+        const gboolean counts = doubt == DOUBT_FAILING     ? entry->cards > 0
+                                : doubt == DOUBT_DISTURBED ? TRUE
+                                : doubt == DOUBT_FEW_PEERS ? entry->phase == squad->main_phase
+                                                           : card->phases[entry->phase].doubt == doubt;
+        if (entry->doubt == doubt && counts && (!first || entry->phase == first->phase)) {
+            first = first ? first : entry;
+            count++;
+        }
+    }
+    if (!first)
+        return;
+    g_autofree char *name = card_name(card);
+    g_autofree char *subject = subject_name(first->observation->subject, view);
+    g_autofree char *remark = entry_remark(first);
+    if (doubt == DOUBT_LATELY || doubt == DOUBT_FORMERLY)
+        prose_add(list_add_item(list), "%s: in %s, %s", name, phase_names[first->phase], remark);
+    else if (doubt == DOUBT_FEW_PEERS)
+        prose_add(list_add_item(list), "%s: too few peers timed %u of its cases in the same way, such as %s",
+                  name, count, subject);
+    else
+        prose_add(list_add_item(list), "%s: %u %s%s: %s", name, COUNTED(count, "case, ", "cases, such as "),
+                  subject, remark);
+}
+
+static void add_doubts(Page *page, const Squad *squad, View view)
+{
+    Block *failing = page_add_list(page, "Failing where others work");
+    Block *unsettled = page_add_list(page, "Runs that disagree; measure these again");
+    Block *unjudged = page_add_list(page, "Not judged");
+    Block *const lists[DOUBT_COUNT] = {[DOUBT_FEW_PEERS] = squad_is_judged(squad) ? unjudged : NULL,
+                                       [DOUBT_LATELY] = unsettled,
+                                       [DOUBT_FORMERLY] = unsettled,
+                                       [DOUBT_DISTURBED] = unjudged,
+                                       [DOUBT_FAILING] = failing};
+    for (guint i = 0; i < squad->cards->len; i++)
+        for (Doubt doubt = 0; doubt < DOUBT_COUNT; doubt++)
+            if (lists[doubt])
+                add_doubt(lists[doubt], squad->cards->pdata[i], squad, doubt, view);
+    cut_list(failing, view);
+    cut_list(unsettled, view);
+    cut_list(unjudged, view);
+}
+
+static void describe_squad(Block *list, const Squad *squad)
+{
+    const gboolean cpus = cohort_is_of_cpus(squad->cohort);
+    const Pack *pack = &squad->packs[squad->main_phase];
+    Prose *text = list_add_item(list);
+    prose_add(text, "%u %s, %u %s", squad->cards->len, noun_of(cpus, squad->cards->len),
+              COUNTED(squad->cases, "case", "cases"));
+    if (!squad_is_judged(squad))
+        prose_add(text, ": too few peers. A verdict needs %d that timed the same case", LEAST_PEERS);
+    else if (!isnan(pack->limit))
+        prose_add(list_add_item(list),
+                  "In %s the pack spans %s, and a %s is named if it is %s above the median throughout",
+                  phase_names[squad->main_phase], percent(expm1(pack->range)).text, noun_of(cpus, 1),
+                  percent(expm1(pack->limit)).text);
+}
+
+static void add_squads(Page *page, const Fleet *fleet, View view)
+{
+    for (guint i = 0; i < fleet->squads->len; i++) {
+        const Squad *squad = fleet->squads->pdata[i];
+        g_autofree char *title = cohort_title(squad->cohort, fleet->cohorts);
+        page_add_heading(page, view == VIEW_REPORT ? HEADING_TOPIC : HEADING_LEAD, "%s", title);
+        describe_squad(page_add_list(page, NULL), squad);
+        if (view == VIEW_REPORT)
+            fleet_add_plot(page, squad, i);
+        add_cards(page, squad, view);
+        add_doubts(page, squad, view);
+    }
+}
+
+Page *fleet_page(const Fleet *fleet, Audience audience, gboolean all)
+{
+    if (audience != FOR_PEOPLE)
+        return fleet_records(fleet);
+    Page *page = page_new();
+    g_autofree char *headline = fleet_headline(fleet);
+    page_add_heading(page, HEADING_TOPIC, "%s", headline);
+    add_squads(page, fleet, all ? VIEW_ALL : VIEW_BRIEF);
+    return page;
+}
+
+void fleet_add_finding(Prose *text, const Fleet *fleet)
+{
+    g_autoptr(Prose) names = prose_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < fleet->squads->len; i++) {
+        const GPtrArray *cards = ((const Squad *)fleet->squads->pdata[i])->cards;
+        for (guint j = 0; j < cards->len; j++) {
+            const Card *card = cards->pdata[j];
+            g_autofree char *name = card_name(card);
+            if (card->verdict == VERDICT_WORSE && g_hash_table_add(seen, card_sitting(card)->card_key) &&
+                names->len < MOST_NAMED)
+                prose_add(names, "%s", name);
+        }
+    }
+    if (g_hash_table_size(seen) > MOST_NAMED)
+        prose_add(names, "%u more", g_hash_table_size(seen) - MOST_NAMED);
+    g_autofree char *headline = fleet_headline(fleet);
+    g_autofree char *list = prose_join(names, ", ", " and ");
+    prose_add(text, "%s (", headline);
+    prose_add_span(text, SPAN_REFERENCE, "fleet");
+    prose_add(text, names->len ? "). Look at %s." : ").%s", list);
+}
+
+void fleet_add_section(Page *page, const Fleet *fleet)
+{
+    g_autofree char *headline = fleet_headline(fleet);
+    page_add_heading(page, HEADING_SECTION, "Each device against its peers")->anchor = g_strdup("fleet");
+    prose_add(
+        page_add_paragraph(page),
+        "%s. Peers have the same model, library and driver. A ratio is a device's time over their median, "
+        "so above 1 is slower. One is named when it stands apart from the pack of the others, and by more "
+        "than healthy ones differ (%g%% for the transform on a card).",
+        headline, 100 * tier_rules[TIER_STEADY].allowance);
+    add_squads(page, fleet, VIEW_REPORT);
+}

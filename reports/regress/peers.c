@@ -1,0 +1,95 @@
+#include "reports/regress/peers.h"
+
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_sort.h>
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+/* The median absolute deviation of n values is worth a standard deviation of this share of them. */
+#define SCATTER_EFFICIENCY 0.37
+
+/* A few cards may agree by luck. So their spread is pooled with a quarter of the allowance, or this at most,
+ * as if that had been seen on four more. */
+#define PRIOR_FREEDOM 4.0
+#define MOST_PRIOR_SPREAD 0.05
+
+/* A gap ends a healthy pack if it is ten times the even spacing of so many cards, and a quarter of the band.
+ */
+#define GAP_SPACINGS 10.0
+#define LEAST_GAP_SHARE 0.25
+
+/* The band's own width is known only roughly. */
+#define BAND_SLACK 1.1
+
+/* The part of the sorted values that is the pack. */
+typedef struct {
+    size_t first, last;
+    double edge; /* the least value that would lie above it */
+} Members;
+
+/* The values that the fleet's own robust spread accounts for. */
+static Members within_spread(const double *sorted, size_t count, const PeerRule *rule, double *scratch)
+{
+    const double median = sorted[(count - 1) / 2], n = (double)count;
+    const double own = stats_scatter(sorted, count, median, scratch), freedom = SCATTER_EFFICIENCY * (n - 1);
+    const double prior = fmin(rule->allowance / 4, MOST_PRIOR_SPREAD);
+    const double pooled =
+        sqrt((freedom * own * own + PRIOR_FREEDOM * prior * prior) / (freedom + PRIOR_FREEDOM));
+    const double far = gsl_cdf_tdist_Qinv(rule->level / n, freedom + PRIOR_FREEDOM) * fmax(own, pooled) *
+                       sqrt(1 + G_PI_2 / n); /* the median has an error too */
+    Members members = {0, count - 1, median + far};
+    while (sorted[members.first] < median - far)
+        members.first++;
+    while (sorted[members.last] > median + far)
+        members.last--;
+    return members;
+}
+
+/* Cards that fill the healthy band evenly have a wide spread but no tails, and slow cards widen it further.
+ * So where half of the values or more make a healthy pack, those beyond a gap are no part of it. */
+static void narrow_to_band(Members *members, const double *sorted, size_t count, double band, double error)
+{
+    const double gap = band * fmax(GAP_SPACINGS / (double)count, LEAST_GAP_SHARE);
+    size_t first = (count - 1) / 2, last = first;
+    while (first > members->first && sorted[first] - sorted[first - 1] <= gap)
+        first--;
+    while (last < members->last && sorted[last + 1] - sorted[last] <= gap)
+        last++;
+    if (2 * (last - first + 1) >= count &&
+        sorted[last] - sorted[first] <= BAND_SLACK * band + GLARING_ERRORS * error)
+        *members = (Members){first, last, fmin(members->edge, sorted[last] + gap)};
+}
+
+static Verdict judge(const Peer *peer, double low, double centre, double high, double allowance)
+{
+    const double needed = allowance + GLARING_ERRORS * peer->error;
+    const double distance = peer->value - centre;
+    if (peer->value > high && peer->value - low > needed && distance > allowance / 2)
+        return VERDICT_WORSE;
+    if (peer->value < low && high - peer->value > needed && -distance > allowance / 2)
+        return VERDICT_BETTER;
+    return fmax(fabs(distance), 2 * peer->error) <= allowance ? VERDICT_SAME : VERDICT_INCONCLUSIVE;
+}
+
+Pack peers_judge(Peer *peers, size_t count, const PeerRule *rule)
+{
+    g_autofree double *sorted = g_new(double, count);
+    g_autofree double *scratch = g_new(double, count);
+    for (size_t i = 0; i < count; i++) {
+        sorted[i] = peers[i].value;
+        scratch[i] = peers[i].error;
+    }
+    const double error = stats_lower_median(scratch, count);
+    gsl_sort(sorted, 1, count);
+
+    Members members = within_spread(sorted, count, rule, scratch);
+    if (rule->band > 0)
+        narrow_to_band(&members, sorted, count, rule->band, error);
+    const double low = sorted[members.first], high = sorted[members.last];
+    const double centre =
+        gsl_stats_median_from_sorted_data(sorted + members.first, 1, members.last - members.first + 1);
+    for (size_t i = 0; i < count; i++)
+        peers[i].verdict = judge(&peers[i], low, centre, high, rule->allowance);
+    const double limit = fmax(members.edge, low + rule->allowance + GLARING_ERRORS * error) - centre;
+    return (Pack){centre, high - low, fmax(limit, rule->allowance / 2)};
+}

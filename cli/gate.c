@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "reports/pages/across.h"
 #include "reports/pages/comparison.h"
 #include "reports/pages/sections.h"
 #include "reports/pages/summary.h"
@@ -117,36 +118,62 @@ static char *find_shortfall(const Comparison *comparison, Demand demand)
     return is_short ? summary_shortfall(&all, NULL) : NULL;
 }
 
-static gboolean write_file(const Gatekeeper *gate, const File *file, const Comparison *comparison,
-                           GError **error)
+static gboolean write_file(const File *file, Page *page, GError **error)
 {
     FILE *stream = fopen(file->path, "w");
     if (stream) {
-        printer_show(file->printer, comparison_page(comparison, file->printer->audience, gate->judging.all),
-                     stream);
+        printer_show(file->printer, g_steal_pointer(&page), stream);
         const gboolean sound = !ferror(stream);
         if (fclose(stream) == 0 && sound)
             return TRUE;
     }
-    return error_set(error, ERROR_ENVIRONMENT, "cannot write %s: %s", file->path, g_strerror(errno));
+    error_set(error, ERROR_ENVIRONMENT, "cannot write %s: %s", file->path, g_strerror(errno));
+    g_clear_pointer(&page, page_free);
+    return FALSE;
 }
 
-/* One that fails does not cost the others. */
-static gboolean write_files(const Gatekeeper *gate, const Comparison *comparison, Archive *archive,
-                            GError **error)
+/* One of these is set. */
+typedef struct {
+    const Comparison *comparison;
+    const Across *across;
+} Result;
+
+static Page *page_for(const Printer *printer, Result result, gboolean all)
 {
+    return result.across ? across_page(result.across, printer->audience, all)
+                         : comparison_page(result.comparison, printer->audience, all);
+}
+
+/* Prints the result, and writes its files. One that fails does not cost the others. */
+static gboolean publish(const Gatekeeper *gate, Result result, Archive *archive, GError **error)
+{
+    printer_show(gate->printer, page_for(gate->printer, result, gate->judging.all), stdout);
+    fflush(stdout);
     gboolean all = TRUE;
     for (guint i = 0; i < gate->files->len; i++) {
         const File *file = &g_array_index(gate->files, File, i);
         const Document report = {.path = file->path, .format = file->format};
+        GError **first = all ? error : NULL;
         const gboolean written =
-            file->printer ? write_file(gate, file, comparison, all ? error : NULL)
-                          : comparison_write_report(comparison, archive, &report, all ? error : NULL);
+            file->printer   ? write_file(file, page_for(file->printer, result, gate->judging.all), first)
+            : result.across ? across_write_report(result.across, archive, &report, first)
+                            : comparison_write_report(result.comparison, archive, &report, first);
         if (written)
             fprintf(stderr, "Wrote %s\n", file->path);
         all &= written;
     }
     return all;
+}
+
+Outcome gate_conclude_across(const Gatekeeper *gate, const Across *across, Archive *archive, GError **error)
+{
+    if (!publish(gate, (Result){.across = across}, archive, error))
+        return OUTCOME_ERROR;
+    if (!across_is_incomplete(across))
+        return OUTCOME_DONE;
+    error_set(error, ERROR_ENVIRONMENT,
+              "the comparison is incomplete: some cases have no time on one of the devices");
+    return OUTCOME_ERROR;
 }
 
 Outcome gate_conclude(const Gatekeeper *gate, Comparison *comparison, Archive *archive, Demand demand,
@@ -156,10 +183,7 @@ Outcome gate_conclude(const Gatekeeper *gate, Comparison *comparison, Archive *a
         acceptances_apply(gate->acceptances, comparison);
     g_autofree char *shortfall = find_shortfall(comparison, demand);
     comparison->shortfall = shortfall;
-    printer_show(gate->printer, comparison_page(comparison, gate->printer->audience, gate->judging.all),
-                 stdout);
-    fflush(stdout);
-    const gboolean written = write_files(gate, comparison, archive, error);
+    const gboolean written = publish(gate, (Result){.comparison = comparison}, archive, error);
     comparison->shortfall = NULL;
     if (written && comparison_has_regression(comparison))
         return OUTCOME_FINDING;

@@ -3,6 +3,7 @@
 
 #include "cli/routine.h"
 #include "reports/print/printer.h"
+#include "reports/regress/across.h"
 
 typedef struct {
     /* The options. */
@@ -45,3 +46,6 @@ typedef enum {
 /* Prints and writes the comparison, and gives the command's outcome. */
 Outcome gate_conclude(const Gatekeeper *gate, Comparison *comparison, Archive *archive, Demand demand,
                       GError **error);
+
+/* The same for a comparison of models, which finds no regression. */
+Outcome gate_conclude_across(const Gatekeeper *gate, const Across *across, Archive *archive, GError **error);

@@ -55,8 +55,7 @@ static guint count_launches(const Sitting *sitting)
     return most;
 }
 
-/* "base: 5 runs, 15 launches, library 12.0.0, driver 580.65, 2026-12-25" */
-static void describe_side(Prose *text, const char *name, const GPtrArray *sittings)
+void comparison_describe_side(Prose *text, const char *name, const GPtrArray *sittings)
 {
     if (!sittings->len) {
         prose_add(text, "%s not measured", name);
@@ -198,8 +197,8 @@ static void add_pairs(Page *page, const Comparison *comparison, View view)
         g_autofree char *title = pair_title(pair);
         page_add_heading(page, view == VIEW_REPORT ? HEADING_TOPIC : HEADING_LEAD, "%s", title);
         Block *sides = page_add_list(page, NULL);
-        describe_side(list_add_item(sides), "base:", pair->base);
-        describe_side(list_add_item(sides), "new: ", pair->new);
+        comparison_describe_side(list_add_item(sides), "base:", pair->base);
+        comparison_describe_side(list_add_item(sides), "new: ", pair->new);
         if (view == VIEW_REPORT)
             plots_add_ratios(page, comparison, i);
         add_rows(page, comparison, pair, rows, view);

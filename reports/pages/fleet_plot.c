@@ -34,9 +34,11 @@ static void add_panel(Plot *plot, const Squad *squad, Phase phase)
         const gboolean slow = card->phases[phase].verdict == VERDICT_WORSE;
         const char *host = card_sitting(card)->run->host;
         g_autofree char *name = host ? g_strdup(host) : card_name(card);
-        trace_add(slow ? slower : pack,
-                  (Point){i + 1, card->phases[phase].ratio,
-                          .label = slow && slower->points->len < MOST_LABELS ? name : NULL});
+        const Point value = {i + 1, card->phases[phase].ratio, .label = name};
+        trace_add_moved(
+            slow ? slower : pack,
+            (Point){value.x, value.y, .label = slow && slower->points->len < MOST_LABELS ? name : NULL},
+            value);
     }
 }
 

@@ -7,9 +7,6 @@
 #include "reports/pages/summary.h"
 #include "reports/pages/workload.h"
 
-#define CHANGE_COLUMNS "evidence phase ratio low high verdict"
-#define CHANGE_DETAILS "confirmed base new unit replicate base_replicates new_replicates p_value least_effect"
-
 static void add_columns(Table *records, const char *names, gboolean json_only)
 {
     g_auto(GStrv) keys = g_strsplit(names ? names : "", " ", -1);
@@ -60,7 +57,7 @@ void records_add(Table *records, const Sitting *sitting, const Subject *subject)
     }
 }
 
-static void set_change(Table *records, const Change *change)
+void records_set_change(Table *records, const Change *change)
 {
     table_set(records, "evidence", cell_text(evidence_names[change->evidence]));
     table_set(records, "phase", cell_text(rule_phase_name(change->phase)));
@@ -87,7 +84,7 @@ static void add_row(Table *records, guint index, const void *source)
     records_add(records, pair_sitting(row->pair), row->change.subject);
     table_set(records, "why", cell_text(why));
     table_set(records, "accepted", cell_text(row->accepted));
-    set_change(records, &row->change);
+    records_set_change(records, &row->change);
     table_set(records, "detectable", cell_quantity(row->reach, NULL));
     table_set(records, "first_ratio", cell_ratio(row->first_ratio));
     table_set(records, "control", cell_ratio(row->change.control));
@@ -226,7 +223,7 @@ static void add_drift(Table *records, const Drift *drift)
     add_event(records, drift->last, "drift", NULL);
     table_set(records, "fixed_in_run", cell_text(NULL));
     table_set(records, "since_run", cell_text(drift->first->sitting->run->uuid));
-    set_change(records, &drift->change);
+    records_set_change(records, &drift->change);
 }
 
 static void add_step(Table *records, const Step *step)
@@ -238,7 +235,7 @@ static void add_step(Table *records, const Step *step)
     table_set(records, "phase", cell_text("status"));
     table_set(records, "verdict", cell_text(step_verdict(step)));
     if (step->track)
-        set_change(records, &step->change);
+        records_set_change(records, &step->change);
 }
 
 Page *records_of_history(const History *history)

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "db/sql.h"
+#include "reports/pages/across.h"
 #include "reports/pages/comparison.h"
 #include "reports/pages/fleet.h"
 #include "reports/pages/history.h"
@@ -159,6 +160,20 @@ gboolean comparison_write_report(const Comparison *comparison, Archive *archive,
         pick_all(past, ((const Pair *)comparison->pairs->pdata[i])->new);
     }
     return render(report, archive, newest, past, document, error);
+}
+
+gboolean across_write_report(const Across *across, Archive *archive, const Document *document, GError **error)
+{
+    g_autoptr(GPtrArray) newest = g_ptr_array_new_with_free_func(pick_free);
+    for (int side = 0; side < 2; side++)
+        for (guint i = 0; i < across->cohorts[side]->len; i++)
+            pick_last(newest, ((const Cohort *)across->cohorts[side]->pdata[i])->sittings);
+    g_autoptr(Report) report = report_new(error);
+    if (!report)
+        return FALSE;
+    across_add_verdict(report_list(report, "verdict"), across);
+    across_add_section(report_list(report, "comparison"), across);
+    return report_add_picks(report, archive, newest, error) && report_render(report, document, error);
 }
 
 gboolean history_write_report(const History *history, Archive *archive, const Document *document,

@@ -1,6 +1,7 @@
 /* Comparisons, histories and fleets in the report. */
 #pragma once
 
+#include "reports/regress/across.h"
 #include "reports/regress/compare.h"
 #include "reports/regress/history.h"
 #include "reports/render/report.h"
@@ -14,5 +15,7 @@ gboolean sections_add_fleet_of(Report *report, Archive *archive, const GPtrArray
 /* A whole report: the comparison, the history of its cards, and the usual sections on the newest runs. */
 gboolean comparison_write_report(const Comparison *comparison, Archive *archive, const Document *document,
                                  GError **error);
+gboolean across_write_report(const Across *across, Archive *archive, const Document *document,
+                             GError **error);
 gboolean history_write_report(const History *history, Archive *archive, const Document *document,
                               GError **error);

@@ -68,7 +68,7 @@ gboolean sittings_interleaved(const GPtrArray *base, const GPtrArray *new)
     return all_took_turns(base, new) && all_took_turns(new, base);
 }
 
-static gboolean refuse_overlap(const GPtrArray *base, const GPtrArray *new, GError **error)
+gboolean sittings_refuse_overlap(const GPtrArray *base, const GPtrArray *new, GError **error)
 {
     for (guint i = 0; i < base->len; i++) {
         const Sitting *sitting = base->pdata[i];
@@ -196,7 +196,7 @@ static GPtrArray *split_side(const GPtrArray *sittings, GPtrArray *rechecks)
 
 GPtrArray *pairs_make(const GPtrArray *base, const GPtrArray *new, GError **error)
 {
-    if (!refuse_overlap(base, new, error))
+    if (!sittings_refuse_overlap(base, new, error))
         return NULL;
     g_autoptr(GPtrArray) unused = g_ptr_array_new();
     g_autoptr(GPtrArray) rechecks = g_ptr_array_new();

@@ -28,6 +28,9 @@ typedef struct {
 /* Of Pair. It is an ERROR_INPUT if the sides overlap, or if one mixes drivers or libraries on one card. */
 GPtrArray *pairs_make(const GPtrArray *base, const GPtrArray *new, GError **error);
 
+/* The first of those two refusals. */
+gboolean sittings_refuse_overlap(const GPtrArray *base, const GPtrArray *new, GError **error);
+
 /* Refuses, as pairs_make() would, Picks that mix drivers or libraries on one card. */
 gboolean pairs_check_side(Archive *archive, const GPtrArray *picks, GError **error);
 

@@ -13,8 +13,8 @@
 #define PRIOR_FREEDOM 4.0
 #define MOST_PRIOR_SPREAD 0.05
 
-/* A gap ends a healthy pack if it is ten times the even spacing of so many cards, and a quarter of the band.
- */
+/* A gap ends a healthy pack if it is ten times the spacing at its ends, and of so many cards spread evenly
+ * over the band, and a quarter of the band. */
 #define GAP_SPACINGS 10.0
 #define LEAST_GAP_SHARE 0.25
 
@@ -45,19 +45,36 @@ static Members within_spread(const double *sorted, size_t count, const PeerRule 
     return members;
 }
 
+/* Those of the members that the median reaches without crossing more than `gap`. */
+static Members within_gaps(Members members, const double *sorted, size_t count, double gap)
+{
+    size_t first = (count - 1) / 2, last = first;
+    while (first > members.first && sorted[first] - sorted[first - 1] <= gap)
+        first--;
+    while (last < members.last && sorted[last + 1] - sorted[last] <= gap)
+        last++;
+    return (Members){first, last, fmin(members.edge, sorted[last] + gap)};
+}
+
+/* The mean distance between neighbours in the outer eighths of the members. */
+static double spacing_at_ends(Members members, const double *sorted)
+{
+    const size_t steps = (members.last - members.first + 2) / 8;
+    const double width = sorted[members.last] - sorted[members.last - steps] + sorted[members.first + steps] -
+                         sorted[members.first];
+    return steps ? width / (double)(2 * steps) : 0;
+}
+
 /* Cards that fill the healthy band evenly have a wide spread but no tails, and slow cards widen it further.
  * So where half of the values or more make a healthy pack, those beyond a gap are no part of it. */
 static void narrow_to_band(Members *members, const double *sorted, size_t count, double band, double error)
 {
-    const double gap = band * fmax(GAP_SPACINGS / (double)count, LEAST_GAP_SHARE);
-    size_t first = (count - 1) / 2, last = first;
-    while (first > members->first && sorted[first] - sorted[first - 1] <= gap)
-        first--;
-    while (last < members->last && sorted[last + 1] - sorted[last] <= gap)
-        last++;
-    if (2 * (last - first + 1) >= count &&
-        sorted[last] - sorted[first] <= BAND_SLACK * band + GLARING_ERRORS * error)
-        *members = (Members){first, last, fmin(members->edge, sorted[last] + gap)};
+    const double least = band * fmax(GAP_SPACINGS / (double)count, LEAST_GAP_SHARE);
+    const double spacing = spacing_at_ends(within_gaps(*members, sorted, count, least), sorted);
+    const Members pack = within_gaps(*members, sorted, count, fmax(least, GAP_SPACINGS * spacing));
+    if (2 * (pack.last - pack.first + 1) >= count &&
+        sorted[pack.last] - sorted[pack.first] <= BAND_SLACK * band + GLARING_ERRORS * error)
+        *members = pack;
 }
 
 static Verdict judge(const Peer *peer, double low, double centre, double high, double allowance)

@@ -1,0 +1,19 @@
+/* The pages of a comparison of models. */
+#pragma once
+
+#include "reports/pages/naming.h"
+#include "reports/regress/across.h"
+
+/* For people it lists the cases in their main phase, unless `all` is set. */
+Page *across_page(const Across *across, Audience audience, gboolean all);
+
+/* For the report: the means for page one, and the section, whose anchor is "comparison". */
+void across_add_verdict(Page *page, const Across *across);
+void across_add_section(Page *page, const Across *across);
+
+/* The parts of those. The caller frees each text. */
+Page *across_records(const Across *across);
+Page *across_tests(const Across *across);
+char *match_title(const Match *match, const Across *across);
+char *match_summary(const Match *match);
+char *gap_text(const Gap *gap); /* "unsupported on the new side: ..." */

@@ -1,0 +1,109 @@
+#!/usr/bin/env bats
+# fleet, and compare --across-devices.
+# shellcheck disable=SC2016,SC2154 # the programs are awk's; bats sets $stderr
+load common
+
+# cards COUNT RULE [RUNS]: imports three launches of four lengths on cards that differ by up to 2%. RULE is awk.
+# It sees card, run, n and phase, and may set factor, status, model, driver, backend, threads or calls.
+cards() {
+    awk -v cards="$1" -v runs="${3:-1}" 'BEGIN {
+        print "run,started,host,device,device_uuid,driver,backend,launch,kind,shape,batch,precision,placement,threads,executed,phase,time_ms,status"
+        split("execute upload_pinned", names)
+        for (card = 1; card <= cards; card++) for (run = 1; run <= runs; run++) for (launch = 1; launch <= 3; launch++)
+        for (n = 1024; n <= 8192; n *= 2) for (p = 1; p <= 2; p++) {
+            phase = names[p]; factor = 1; status = "ok"; model = "A1"; driver = 550; backend = "cufft"; threads = calls = ""
+            '"$2"'
+            seed = (seed * 75 + 74) % 65537
+            time = n / 1024 * factor * (1 + card * 7 % 11 / 500) * (0.997 + seed / 11000000)
+            if (status != "absent")
+                printf "c%d-%d,2026-01-%02d,node%d,Acme %s,GPU-%d,%s,%s,%d,c2c,%d,1,single,out,%s,%s,%s,%s,%s\n", card, run, run,
+                    card, model, card, driver, backend, launch, n, threads, calls, phase, status == "ok" ? time : "", status
+        }
+    }' | fftlab import - >/dev/null
+}
+
+said() {
+    tr -s ' \n' ' ' <<<"$output"
+}
+
+# The cards and phases that have a verdict in some row.
+called() {
+    fftlab fleet --format json |
+        jq -r --arg verdict "$1" '[.results[] | select(.verdict == $verdict) | "\(.device_uuid):\(.phase)"] | unique | join(" ")'
+}
+
+@test "fleet names a slow card and a half link, and no other" {
+    cards 16 'factor = card == 6 && p == 1 ? 1.08 : card == 13 && p == 2 ? 2 : 1'
+    run -1 fftlab fleet
+    [ "${lines[0]}" = '2 of 16 cards are slower than their peers' ]
+    [[ $(said) == *'node6 GPU-6 execute 4 of 4 1.0'[89]*'slower node13 GPU-13 upload_pinned 4 of 4 1.9'* ]]
+    [ "$(called slower)" = 'GPU-13:upload_pinned GPU-6:execute' ]
+    run -1 fftlab fleet --format csv
+    [[ ${#lines[@]} == 129 && ${lines[0]} == host,device,device_uuid,backend,kind,*,phase,ratio,verdict,* ]]
+    run -0 fftlab fleet --phase plan,execute --case 1024 host=node1
+    run -2 fftlab fleet --case r2c
+}
+
+@test "several slow cards do not hide each other, and one slow case is named" {
+    cards 12 'factor = card <= 5 ? 1.1 : card == 9 && n == 2048 && p == 1 ? 1.6 : 1'
+    [ "$(called slower)" = 'GPU-1:execute GPU-2:execute GPU-3:execute GPU-4:execute GPU-5:execute GPU-9:execute' ]
+    run -1 fftlab fleet
+    [[ $(said) == *'GPU-9 execute 1 of 4'*'GPU-9 on node9: c2c 2048 single out, whose execute takes 1.6'* ]]
+}
+
+@test "other models and drivers are no peers, and too few peers are said to be so" {
+    cards 11 'if (card > 4) { model = "B2"; factor = 2 } if (card > 8) { driver = 580; factor = card }'
+    run -0 fftlab fleet
+    [ "${lines[0]}" = 'None of 8 cards is slower than its peers; 3 cards could not be judged' ]
+    [[ $(said) == *'Acme B2, driver 580 - 3 cards, 4 cases: too few peers'* ]]
+    run -0 fftlab fleet driver=580
+    [[ ${lines[0]} == 'Too few peers'* ]]
+}
+
+@test "one slow run makes no card sick, but a slow latest run is doubted" {
+    cards 8 'factor = card == 2 && run == 2 || card == 3 && run == 3 || card == 4 && run < 3 ? 1.2 : 1' 3
+    run -0 fftlab fleet
+    [[ $(said) == *'GPU-3 on node3: in execute, its latest run is slow'*'GPU-4 on node4: in execute, its usual run'* ]]
+    [[ $output != *GPU-2* ]]
+}
+
+@test "a card that is wrong is named, and one that lacks a phase or a case is still judged" {
+    cards 8 'if (card == 2 && n == 1024) status = "wrong"; if (card == 3) { factor = 1.1; if (p == 2 || n == 8192) status = "absent" }'
+    run -1 fftlab fleet
+    [ "${lines[0]}" = '1 of 8 cards is slower than its peers; 1 card fails where others work' ]
+    [[ $(said) == *'GPU-3 execute 3 of 3'*'GPU-2 on node2: 1 case, c2c 1024 single out: wrong'* ]]
+}
+
+@test "the report has a section on the fleet only where there is one" {
+    cards 5 'factor = card == 5 ? 1.2 : 1'
+    fftlab report all --no-reference -o all.md
+    grep -q 'Each device against its peers' all.md
+    grep -q 'Look at GPU-5 on node5' all.md
+    fftlab report host=node1 host=node5 --no-reference -o two.md
+    run ! grep -q 'its peers' two.md
+}
+
+@test "a slower model is no regression, in any format" {
+    cards 2 'if (card == 2) { model = "B2"; factor = n == 1024 ? 8 : 2; if (n == 8192) status = "skipped" }'
+    run -0 fftlab compare device=A1 device=B2 --across-devices --write junit=a.xml --write csv=a.csv --write markdown=a.md
+    [[ $(said) == *'Acme B2 takes 3.1'[45]*'as long as Acme A1. That is the geometric mean of 3 cases'* ]]
+    [[ $(said) == *'c2c 8192 single out: skipped on the new side'* ]]
+    grep -q 'failures="0" errors="0" skipped="1"' a.xml
+    grep -q '^Acme B2,GPU-2,cufft,c2c,2048,.*,execute,1.9[78][0-9]*,1.9[0-9]*,[0-9.]*,slower,,,Acme A1,' a.csv
+    run -3 fftlab compare device=A1 device=B2 --across-devices --strict
+    run -2 fftlab compare device=A1 all --across-devices
+}
+
+@test "counts weigh the mean of two models" {
+    cards 2 'calls = n == 1024 ? 1400 : 100; if (card == 2) { model = "B2"; factor = n == 1024 ? 3 : 1 }'
+    run -0 fftlab compare device=A1 device=B2 --across-devices --format json
+    # Half of the base's time is in the case that takes three times as long. The cards differ by 0.8%.
+    jq -e '.pairs[0] | .weighted and (.mean | .low < 1.984 and .high > 1.984 and .high < 2.01)' <<<"$output"
+    jq -e '.pairs[0].geometric_means.execute.ratio | . > 1.3 and . < 1.315' <<<"$output"
+}
+
+@test "models with different libraries are paired by problem, and several cards count once each" {
+    cards 4 'if (card == 4) { model = "C3"; backend = "fftw"; threads = 8; factor = 10 }' 2
+    run -0 fftlab compare device=A1 device=C3 --across-devices --format json
+    [ "$(jq -c '.results[0] | [.threads, .replicate, .base_replicates, .verdict]' <<<"$output")" = '[8,"card",3,"slower"]' ]
+}

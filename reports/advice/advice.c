@@ -31,17 +31,22 @@ static double spent_ms(const Attempt *attempt, Phase phase, double times)
     return times == 0 ? 0 : samples ? times * summary_quantile(samples, 0.5) : NAN;
 }
 
-/* What a workload spends on one way of doing a case, by one launch, apart from copies. A library with
- * planners searches for a process's first plan and remembers it. In any other, the first plan of a launch
- * also loads the library, which is no cost of one case. */
-static double price_ms(const Attempt *attempt, const Counts *counts, const Alternative *way)
+/* A library with planners searches for a process's first plan and remembers it. In any other, the first plan
+ * of a launch also loads the library, which is no cost of one case. */
+static double planning_ms(const Attempt *attempt, const Counts *counts, const Alternative *way)
 {
     const uint64_t firsts = counts_first_plans(counts), plans = way->kept ? firsts : counts->planned;
     const uint64_t searches = way->saved || way->spec.planner == PLANNER_NONE ? 0 : firsts;
-    const double calls = (double)counts->executed / (double)way->group;
-    return spent_ms(attempt, PHASE_EXECUTE, calls) + spent_ms(attempt, PHASE_PLAN_FIRST, (double)searches) +
+    return spent_ms(attempt, PHASE_PLAN_FIRST, (double)searches) +
            spent_ms(attempt, PHASE_PLAN, (double)(plans - searches)) +
            spent_ms(attempt, PHASE_DESTROY, (double)(plans - firsts));
+}
+
+/* What a workload spends on one way of doing a case, by one launch, apart from copies. */
+static double price_ms(const Attempt *attempt, const Counts *counts, const Alternative *way)
+{
+    return spent_ms(attempt, PHASE_EXECUTE, (double)counts->executed / (double)way->group) +
+           planning_ms(attempt, counts, way);
 }
 
 static int costliest_first(const void *left, const void *right)
@@ -155,7 +160,7 @@ static double copy_ms(const Run *trial, const Target *target, const Alternative 
 /* A way's price over the launches. */
 typedef struct {
     Moments logs;
-    Moments copies_ms;
+    Moments copy_shares, planning_shares;
     Moments first_plan_ms;
     const char *why_unknown; /* or NULL */
 } Price;
@@ -179,7 +184,8 @@ static Price price_of(const Run *trial, const Expense *expense, const Alternativ
         if (!(ms > 0))
             continue;
         moments_add(&price.logs, log(ms));
-        moments_add(&price.copies_ms, copies);
+        moments_add(&price.copy_shares, copies / ms);
+        moments_add(&price.planning_shares, planning_ms(attempt, counts, way) / ms);
         moments_add(&price.first_plan_ms, spent_ms(attempt, PHASE_PLAN_FIRST, 1));
     }
     price.why_unknown = price.logs.count > 1 ? NULL
@@ -199,7 +205,9 @@ static double propose(Proposal *proposal, const Price *before, const Price *afte
     proposal->after_ms = exp(after->logs.mean);
     proposal->low = exp(estimate.difference - estimate_half_width(&estimate));
     proposal->high = exp(estimate.difference + estimate_half_width(&estimate));
-    proposal->copies_ms = after->copies_ms.mean;
+    proposal->copies_ms = proposal->after_ms * after->copy_shares.mean;
+    proposal->planning_ms[0] = proposal->before_ms * before->planning_shares.mean;
+    proposal->planning_ms[1] = proposal->after_ms * after->planning_shares.mean;
     proposal->once_ms = proposal->alternative->saved ? after->first_plan_ms.mean : NAN;
     proposal->worth = estimate.difference < log1p(-LEAST_GAIN) ? WORTH_NOISE : WORTH_NONE;
     return proposal->worth == WORTH_NOISE ? estimate_p_value(&estimate, 0) : 1;
@@ -260,7 +268,8 @@ void advice_judge(Advice *advice, const Run *trial)
             correct_expense(advice, expense, exp(before.logs.mean));
         for (guint j = 0; j < expense->alternatives->len; j++) {
             const Alternative *alternative = &g_array_index(expense->alternatives, Alternative, j);
-            Proposal proposal = {expense, alternative, WORTH_UNKNOWN, NULL, NAN, NAN, NAN, NAN, NAN, NAN};
+            Proposal proposal = {expense, alternative, WORTH_UNKNOWN, NULL,       NAN, NAN,
+                                 NAN,     NAN,         NAN,           {NAN, NAN}, NAN};
             const Price after = price_of(trial, expense, alternative);
             g_array_append_vals(p_values, &(double){propose(&proposal, &before, &after)}, 1);
             g_array_append_val(advice->proposals, proposal);

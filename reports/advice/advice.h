@@ -26,6 +26,7 @@ typedef struct {
     double before_ms, after_ms; /* over the workload */
     double low, high;           /* the 95% interval of after / before */
     double copies_ms;           /* of after_ms */
+    double planning_ms[2];      /* of before_ms and of after_ms */
     double once_ms;             /* the planning that saved wisdom takes once, or NAN */
 } Proposal;
 

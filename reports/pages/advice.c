@@ -18,6 +18,16 @@ static char *describe_time(double ms)
     return cell_to_text(cell_quantity(ms, "ms"));
 }
 
+/* Where planning is a tenth of the case's time or more, a ratio could be mistaken for that of the transforms.
+ */
+static void add_planning(Prose *parts, const Proposal *proposal)
+{
+    const double *ms = proposal->planning_ms;
+    g_autofree char *before = describe_time(ms[0]), *after = describe_time(ms[1]);
+    if (ms[0] >= proposal->before_ms / 10 || ms[1] >= proposal->after_ms / 10)
+        prose_add(parts, "counts %s of planning, against %s", after, before);
+}
+
 static char *describe_terms(const Proposal *proposal)
 {
     if (proposal->why_unknown)
@@ -25,11 +35,12 @@ static char *describe_terms(const Proposal *proposal)
     const Alternative *alternative = proposal->alternative;
     g_autoptr(Prose) parts = prose_new();
     g_autofree char *copies = describe_time(proposal->copies_ms), *once = describe_time(proposal->once_ms);
-    if (alternative->condition)
+    if (alternative->condition && proposal->worth != WORTH_NONE)
         prose_add(parts, "%s", alternative->condition);
     if (proposal->copies_ms > 0)
         prose_add(parts, "counts %s of copies%s", copies,
                   alternative->across_link ? " to and from the GPU" : "");
+    add_planning(parts, proposal);
     if (alternative->saved)
         prose_add(parts, "the search takes %s, once", once);
     return prose_join(parts, "; ", "; ");
@@ -59,6 +70,8 @@ static void add_record(Table *records, const Proposal *proposal)
         {"low", cell_ratio(proposal->low)},
         {"high", cell_ratio(proposal->high)},
         {"copies_ms", cell_quantity(proposal->copies_ms, NULL)},
+        {"planning_before_ms", cell_quantity(proposal->planning_ms[0], NULL)},
+        {"planning_after_ms", cell_quantity(proposal->planning_ms[1], NULL)},
         {"changes_result", cell_flag(proposal->alternative->remedy == REMEDY_PADDING)},
         {"note", cell_text(terms)},
     };
@@ -70,7 +83,7 @@ static Page *records_page(const Advice *advice, gboolean with_rest)
 {
     static const char keys[] =
         "backend|device|case|executed|remedy|action|verdict|before_ms|after_ms|saved_ms|"
-        "share|ratio|low|high|copies_ms|changes_result|note";
+        "share|ratio|low|high|copies_ms|planning_before_ms|planning_after_ms|changes_result|note";
     Page *page = page_new();
     page->members =
         json_pack("{sb sI sI sb}", "counted", advice->counted, "measured", (json_int_t)advice->executed,
@@ -121,7 +134,7 @@ static void add_proposal(Table *table, const Advice *advice, const Proposal *pro
     table_add(table, cell_interval(proposal->low, proposal->high));
     if (gain)
         table_add(table, cell_text(terms));
-    else if (proposal->why_unknown)
+    else if (*terms)
         table_add_text(table, "%s: %s", worth_names[proposal->worth], terms);
     else
         table_add(table, cell_text(worth_names[proposal->worth]));
@@ -129,8 +142,9 @@ static void add_proposal(Table *table, const Advice *advice, const Proposal *pro
 
 static void add_notes(Block *notes, const Advice *advice, guint gains)
 {
-    prose_add(list_add_item(notes),
-              "A ratio is of the case's time, and a share of all the time on its back end.");
+    prose_add(
+        list_add_item(notes),
+        "A ratio is of the case's time with its planning, and a share of all the time on its back end.");
     if (gains > 1)
         prose_add(list_add_item(notes), "Each gain was measured alone, so those of one case do not add up.");
     if (!advice->counted)

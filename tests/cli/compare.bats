@@ -58,7 +58,7 @@ samples() {
     samples old 550.54 1 "$device"
     samples new 580.65 1.05 "$device"
     run -1 fftlab compare old new --format csv
-    [[ ${lines[0]} = device,*,phase,ratio,low,high,verdict ]]
+    [[ ${lines[0]} = device,*,phase,ratio,low,high,verdict,* ]]
     [[ ${lines[2]} = "'$device,,cufft,c2c,1024,1,single,out,"*,unconfirmed,execute,1.05,1.04*,1.05*,slower,* ]]
     run -1 fftlab compare old new --format markdown
     [[ $output = *'=A\<\&\>\|\_b'* && $output = *'| 1.050 |'* ]]

@@ -122,6 +122,8 @@ static void test_judging(void)
         g_assert_cmpint(proposal->worth, ==, expected[i].worth);
         g_assert_false(fabs(proposal->before_ms - proposal->after_ms - expected[i].saved_ms) > 0.01);
     }
+    const double *planning_ms = g_array_index(advice->proposals, Proposal, 2).planning_ms;
+    g_assert_cmpfloat(fabs(planning_ms[0] - (11 * 4 + 10)) + fabs(planning_ms[1] - 4), <, 0.01);
 }
 
 int main(int argc, char **argv)

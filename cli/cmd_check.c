@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/gate.h"
+#include "cli/rerun.h"
 #include "db/model/identity.h"
 
 static SuiteFlags flags;
@@ -70,23 +71,10 @@ static gboolean load_baseline(const char *path, Baseline *baseline, GError **err
 /* The baseline's own cases, devices and settings: a suite's file may have changed since. */
 static Suite *repeat_suite(const Run *run, GError **error)
 {
-    Suite *suite = suite_new(&flags, error);
-    if (!suite)
-        return NULL;
-    const Settings given = suite->settings;
-    suite->settings = settings_from_facts(run->facts);
-    suite->settings.launches = flags.texts[KEY_LAUNCHES] ? given.launches : suite->settings.launches;
-    suite->settings.timeout_s = flags.texts[KEY_TIMEOUT] ? given.timeout_s : suite->settings.timeout_s;
-    suite->name = g_strdup(run->suite_name);
-    suite->text = g_strdup(run->suite_text);
-    suite->ceilings = FALSE;
-    for (guint i = 0; i < run->targets->len; i++) {
-        const Target *target = run->targets->pdata[i];
-        suite->ceilings |= target->readings->len > 0;
-        for (guint j = 0; j < target->cases->len; j++)
-            suite_add_case(suite, target->backend, suite->devices ? NULL : target_device_name(target),
-                           &((const Case *)target->cases->pdata[j])->spec);
-    }
+    Suite *suite = rerun_suite(run, &flags, error);
+    for (guint i = 0; suite && i < run->targets->len; i++)
+        rerun_add_cases(suite, run->targets->pdata[i],
+                        suite->devices ? NULL : target_device_name(run->targets->pdata[i]));
     return suite;
 }
 

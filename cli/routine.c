@@ -142,7 +142,7 @@ GPtrArray *series_pick(Archive *archive, const GPtrArray *run_uuids, GError **er
     return select_runs(archive, (const char *const *)selectors, SELECT_INCLUDED, error);
 }
 
-static char *this_host_key(void)
+char *routine_host_key(void)
 {
     g_autoptr(Facts) facts = facts_new();
     host_collect(facts);
@@ -158,7 +158,7 @@ static int64_t nearness(Archive *archive, const char *key, const Pick *pick)
 
 gboolean series_keep_this_host(Archive *archive, GPtrArray *picks, GError **error)
 {
-    g_autofree char *key = this_host_key();
+    g_autofree char *key = routine_host_key();
     int64_t nearest = 0;
     for (guint i = 0; i < picks->len; i++) {
         const int64_t near = nearness(archive, key, picks->pdata[i]);
@@ -172,7 +172,7 @@ gboolean series_keep_this_host(Archive *archive, GPtrArray *picks, GError **erro
 
 GPtrArray *series_find_baseline(Archive *archive, GError **error)
 {
-    g_autofree char *key = this_host_key();
+    g_autofree char *key = routine_host_key();
     g_autoptr(GPtrArray) uuids =
         sql_texts(archive,
                   "WITH usable AS (SELECT r.*, series.value AS series, role.value AS role FROM noted_run r "

@@ -61,6 +61,7 @@ Progression series_progression(const Series *series, int runs);
 gboolean series_measure_round(Series *series, const Suite *whole, const GPtrArray *open, int runs,
                               const Invocation *invocation, Archive *archive, GError **error);
 
+char *routine_host_key(void);                         /* of this host */
 const char *target_device_name(const Target *target); /* as SuitePart has it */
 
 /* The Picks of an array of UUIDs. */

@@ -39,6 +39,12 @@ const char *plan_library(const Run *run, const char *backend)
     return backend_fact(run, "setting.library.", backend);
 }
 
+char **plan_probes(const Run *run, const char *backend)
+{
+    const char *probes = backend_fact(run, "setting.probes.", backend);
+    return g_strsplit(probes ? probes : "", ",", -1);
+}
+
 const char *plan_absence(const Sweep *sweep, const char *backend)
 {
     return backend_fact(g_ptr_array_index(sweep->runs, 0), "absent.", backend);
@@ -65,14 +71,13 @@ static void job_free(void *data)
 
 Job *plan_add_job(Sweep *sweep, Run *run, Target *target, int device, const Abilities *abilities)
 {
-    const char *probes = backend_fact(run, "setting.probes.", target->backend);
     Job *job = g_new(Job, 1);
     *job = (Job){
         .run = run,
         .target = target,
         .device = device,
         .library = g_strdup(plan_library(run, target->backend)),
-        .probes = g_strsplit(probes ? probes : "", ",", -1),
+        .probes = plan_probes(run, target->backend),
         .abilities = *abilities,
     };
 

@@ -29,6 +29,7 @@ Sweep *plan_new(const Settings *settings);
 /* The run's facts give the job its library and probes, so that a resumed run gets the same. */
 Job *plan_add_job(Sweep *sweep, Run *run, Target *target, int device, const Abilities *abilities);
 const char *plan_library(const Run *run, const char *backend);
+char **plan_probes(const Run *run, const char *backend);
 
 /* As sweep_new(), but there may be no jobs. */
 Sweep *plan_suite(const Suite *suite, const char *label, const char *command_line, GError **error);

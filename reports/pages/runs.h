@@ -21,6 +21,10 @@ gboolean runs_add_details(Page *page, Archive *archive, const Pick *pick, const 
 /* What `fftlab run` ends with: a row for each case, or in a long run only for those that are not ok. */
 void runs_add_results(Page *page, const Run *run);
 
+/* What differs between a stored run and one that is planned. `counterparts` has a Target of `then`, or NULL,
+ * for each of `now`. */
+Page *runs_contrast(const Run *then, const Run *now, const GPtrArray *counterparts);
+
 /* A row for each quantity: its median over the launches and their range, or why it has no value. One launch
  * that is not ok takes the value away. */
 void runs_add_readings(Page *page, const Target *target);

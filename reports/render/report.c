@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/paths.h"
+#include "db/excerpt.h"
 #include "db/exchange/import.h"
 #include "db/model/catalog.h"
 #include "reports/render/document.h"
@@ -142,20 +143,28 @@ sqlite3 *report_connection(Report *report)
     return archive_connection(report->archive);
 }
 
+static gboolean add_excerpt(Report *report, Archive *archive, const GPtrArray *picks, ExcerptDepth depth,
+                            GError **error)
+{
+    const int64_t left_out = excerpt_copy(report->archive, archive, picks, depth, error);
+    g_autofree char *count = g_strdup_printf("%" G_GINT64_FORMAT, left_out);
+    return left_out >= 0 && execute(report, error, "UPDATE request SET left_out = ?", count, NULL);
+}
+
 gboolean report_add_picks(Report *report, Archive *archive, const GPtrArray *picks, GError **error)
 {
-    for (guint i = 0; i < picks->len; i++) {
-        g_autoptr(Run) run = select_load(archive, picks->pdata[i], error);
-        if (!run || !archive_store_run(report->archive, run, NULL, error))
-            return FALSE;
-    }
-    return TRUE;
+    return add_excerpt(report, archive, picks, EXCERPT_NEWEST, error);
+}
+
+gboolean report_add_launches(Report *report, Archive *archive, const GPtrArray *picks, GError **error)
+{
+    return add_excerpt(report, archive, picks, EXCERPT_LAUNCHES, error);
 }
 
 gboolean report_add_past(Report *report, Archive *archive, const GPtrArray *picks, GError **error)
 {
     report->past = report_new(error);
-    return report->past && report_add_picks(report->past, archive, picks, error);
+    return report->past && report_add_launches(report->past, archive, picks, error);
 }
 
 /* A shipped run that the user has imported and selected is already there, and is left as theirs. */

@@ -20,7 +20,10 @@ void report_free(Report *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 sqlite3 *report_connection(Report *report);
 
+/* Call one of these, once. The first copies what the sections need, as db/excerpt.h says, and the second also
+ * every launch of every case. */
 gboolean report_add_picks(Report *report, Archive *archive, const GPtrArray *picks, GError **error);
+gboolean report_add_launches(Report *report, Archive *archive, const GPtrArray *picks, GError **error);
 
 /* Gives the explorer, where the document has one, these runs in place of the report's own. */
 gboolean report_add_past(Report *report, Archive *archive, const GPtrArray *picks, GError **error);

@@ -39,9 +39,9 @@ GROUP BY 'all';
 
 CREATE TABLE disturbed AS
 SELECT s.name, s.reference, f.name = 'throttle' AS throttled, f.name = 'graphics_processes' AS desktop,
-       plural(count(DISTINCT case_id), 'case') AS cases,
+       plural(count(DISTINCT f.case_id), 'case') AS cases,
        clip(replace(group_concat(DISTINCT CASE f.name WHEN 'throttle' THEN value END), ',', ', '), 100) AS reasons
-FROM attempt_fact f JOIN tried c USING (case_id) JOIN systems s ON s.id = system_id
+FROM attempt_fact f JOIN tried c ON c.case_id = f.case_id AND latest JOIN systems s ON s.id = system_id
 WHERE f.name = 'throttle' AND value <> '' OR f.name IN ('other_processes', 'graphics_processes') AND value > 0
 GROUP BY system_id, f.name ORDER BY system_id;
 
@@ -90,4 +90,5 @@ WHERE usual AND gpu AND NOT reference AND backend NOT IN (SELECT backend FROM sy
 SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM published);
 
 -- name: superseded
-SELECT plural(count(*), 'older measurement') AS cases FROM tried WHERE NOT latest AND NOT reference GROUP BY 'all';
+SELECT plural(count, 'older measurement') AS cases
+FROM (SELECT left_out + (SELECT count(*) FROM tried WHERE NOT latest AND NOT reference) AS count FROM request) WHERE count > 0;

@@ -3,6 +3,10 @@
 -- The facts of db/model/catalog.c, in the order to show them.
 CREATE TABLE catalog (position INTEGER PRIMARY KEY, topic TEXT, name TEXT UNIQUE, label TEXT);
 
+-- One row. `left_out` counts the cases that passed in superseded runs, and were not copied.
+CREATE TABLE request (left_out INTEGER);
+INSERT INTO request (left_out) VALUES (0);
+
 -- The runs that came from configs/reference/.
 CREATE TABLE reference_run (uuid TEXT PRIMARY KEY);
 

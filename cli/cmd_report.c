@@ -36,7 +36,9 @@ static gboolean write_report(const Invocation *invocation, const Document *docum
     g_autoptr(GPtrArray) picks = select_runs(
         archive, invocation->argument_count ? invocation->arguments : latest, SELECT_INCLUDED, error);
     g_autoptr(Report) report = picks ? report_new(error) : NULL;
-    return report && report_add_picks(report, archive, picks, error) &&
+    return report &&
+           (document_has_explorer(document) ? report_add_launches : report_add_picks)(report, archive, picks,
+                                                                                      error) &&
            sections_add_history_of(report, archive, picks, error) &&
            sections_add_fleet_of(report, archive, picks, error) &&
            report_add_reference(report, mode, error) && report_render(report, document, error);

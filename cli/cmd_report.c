@@ -3,10 +3,12 @@
 #include "base/error.h"
 #include "cli/command.h"
 #include "reports/pages/sections.h"
+#include "reports/render/outline.h"
 #include "reports/render/report.h"
 
 static char *output;
 static char *sources;
+static char *title, *author, *sections;
 static char *figures;
 static gboolean with_reference;
 static gboolean without_reference;
@@ -14,7 +16,10 @@ static gboolean without_reference;
 static const GOptionEntry options[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
      "The .pdf, .html or .md file to write (else report.pdf)", "FILE"},
-    {"reference", 0, 0, G_OPTION_ARG_NONE, &with_reference, "Show the shipped GPU runs beside your own GPUs",
+    {"title", 0, 0, G_OPTION_ARG_STRING, &title, "The title on page one", "TEXT"},
+    {"author", 0, 0, G_OPTION_ARG_STRING, &author, "A name to stand under it", "TEXT"},
+    {"sections", 0, 0, G_OPTION_ARG_STRING, &sections, "Only these, such as summary,cases,method", "LIST"},
+    {"reference", 0, 0, G_OPTION_ARG_NONE, &with_reference, "Show the shipped GPU runs in every section",
      NULL},
     {"no-reference", 0, 0, G_OPTION_ARG_NONE, &without_reference, "Never show the shipped GPU runs", NULL},
     {"figures", 0, 0, G_OPTION_ARG_FILENAME, &figures,
@@ -41,15 +46,25 @@ static gboolean write_report(const Invocation *invocation, const Document *docum
                                                                                       error) &&
            sections_add_history_of(report, archive, picks, error) &&
            sections_add_fleet_of(report, archive, picks, error) &&
+           report_attach(report, archive, picks, document, error) &&
            report_add_reference(report, mode, error) && report_render(report, document, error);
 }
 
 static Outcome run(const Invocation *invocation, GError **error)
 {
-    const Document document = {
-        .path = output ? output : "report.pdf", .sources = sources, .figures = figures};
+    const Document document = {.path = output ? output : "report.pdf",
+                               .sources = sources,
+                               .title = title,
+                               .author = author,
+                               .sections = sections,
+                               .figures = figures};
     if (with_reference && without_reference) {
         error_set(error, ERROR_INPUT, "--reference and --no-reference contradict each other; give one");
+        return OUTCOME_ERROR;
+    }
+    g_autoptr(GHashTable) chosen = sections ? outline_choose(sections, error) : NULL;
+    if (sections && !chosen) {
+        g_prefix_error(error, "--sections: ");
         return OUTCOME_ERROR;
     }
     if (!document_check(&document, error) || !write_report(invocation, &document, error))
@@ -67,7 +82,8 @@ const Command cmd_report = {
     .summary = "Render runs as a report, in PDF, HTML or Markdown",
     .description =
         "With no RUNS it reports the latest run. Several runs, or 'all', add a comparison of their\n"
-        "devices. Where the runs measured no GPU, the shipped reference runs are shown, marked as such.\n",
+        "devices. Where the runs measured no GPU, an appendix has the shipped reference runs in brief.\n"
+        "A PDF carries its runs as the attachment runs.json.\n",
     .options = options,
     .max_arguments = ARGUMENTS_ANY,
     .run = run,

@@ -1,4 +1,5 @@
 # make report [SUITE=paper] [DB=fftlab.db] [PDF=report.pdf] [LABEL=text] [NO_INSTALL=1]
+#             [TITLE=text] [AUTHOR=text] [SECTIONS=list]
 # The setup- targets install what a job lacks. scripts/packages lists what each needs.
 
 .PHONY: report ready what-builds left-out setup-build setup-report setup-test setup-lint setup-optional

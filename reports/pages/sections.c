@@ -13,7 +13,7 @@ enum { MOST_RUNS_BESIDE_A_COMPARISON = 200 };
 
 static void add_history(Report *report, const History *history)
 {
-    history_add_finding(list_add_item(page_add_list(report_list(report, "findings"), NULL)), history);
+    history_add_finding(list_add_item(page_add_list(report_list(report, "changes"), NULL)), history);
     history_add_section(report_list(report, "history"), history);
 }
 
@@ -131,7 +131,7 @@ static gboolean render(Report *report, Archive *archive, const GPtrArray *newest
 {
     return report_add_picks(report, archive, newest, error) &&
            (!document_has_explorer(document) || report_add_past(report, archive, past, error)) &&
-           report_render(report, document, error);
+           report_attach(report, archive, past, document, error) && report_render(report, document, error);
 }
 
 gboolean comparison_write_report(const Comparison *comparison, Archive *archive, const Document *document,

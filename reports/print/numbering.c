@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "reports/print/page.h"
 
 typedef struct {
@@ -54,14 +56,32 @@ static void number_block(Numbering *numbering, Block *block)
         numbering->section = block->anchor;
 }
 
+/* Makes plain text of a reference to a block that the page lacks. */
+static void excuse_reference(Prose *prose, guint index)
+{
+    Span *span = &g_array_index(prose, Span, index);
+    char *before = index > 0 ? span[-1].text : NULL, *after = index + 1 < prose->len ? span[1].text : NULL;
+    const gboolean bracketed = before && after && g_str_has_suffix(before, " (") && *after == ')';
+    if (bracketed) {
+        before[strlen(before) - strlen(" (")] = '\0';
+        memmove(after, after + 1, strlen(after));
+    }
+    g_free(span->text);
+    *span = (Span){SPAN_PLAIN, g_strdup(bracketed                                   ? ""
+                                        : !before || g_str_has_suffix(before, ". ") ? "The full report"
+                                                                                    : "the full report")};
+}
+
 static void word_references(void *prose, void *labels)
 {
     for (guint i = 0; i < ((Prose *)prose)->len; i++) {
         Span *span = &g_array_index((Prose *)prose, Span, i);
-        if (span->style == SPAN_REFERENCE) {
+        if (span->style == SPAN_REFERENCE && !g_hash_table_contains(labels, span->text)) {
+            excuse_reference(prose, i);
+        } else if (span->style == SPAN_REFERENCE) {
             g_autofree char *anchor = span->text;
             const char *label = g_hash_table_lookup(labels, anchor);
-            span->text = g_strdup(label ? label : "??");
+            span->text = g_strdup(label);
         }
     }
 }

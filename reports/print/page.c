@@ -22,6 +22,8 @@ void page_free(Page *page)
 {
     g_ptr_array_unref(page->blocks);
     json_decref(page->members);
+    g_free(page->author);
+    g_free(page->attachment);
     g_free(page);
 }
 
@@ -108,4 +110,18 @@ gboolean page_shows(const Page *page, guint index)
     const Block *block = page->blocks->pdata[index];
     const gboolean leads = block->level == HEADING_LEAD && index + 1 < page->blocks->len;
     return !is_empty(leads ? page->blocks->pdata[index + 1] : block);
+}
+
+void page_take_named(Page *page, Page *from, const char *const *names)
+{
+    for (guint i = 0; i < from->blocks->len; i++) {
+        Block *block = from->blocks->pdata[i];
+        const char *name = block->plot ? block->plot->name : block->table ? block->anchor : NULL;
+        if (!name || !g_strv_contains(names, name))
+            continue;
+        Block *blank = page_add(page, BLOCK_PARAGRAPH);
+        const Block taken = *block;
+        *block = *blank;
+        *blank = taken;
+    }
 }

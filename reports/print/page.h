@@ -45,7 +45,9 @@ typedef struct {
 
 typedef struct {
     GPtrArray *blocks;
-    json_t *members; /* for programs: what stands beside the records in JSON, or NULL */
+    json_t *members;  /* for programs: what stands beside the records in JSON, or NULL */
+    char *author;     /* for a file's properties, or NULL */
+    char *attachment; /* the text of runs.json, for a PDF to carry, or NULL */
 } Page;
 
 Page *page_new(void);
@@ -68,11 +70,12 @@ Table *page_add_titled_table(Page *page, const char *titles);
 
 /* Moves all the blocks of `from` to the end of `page`. */
 void page_take(Page *page, Page *from);
+void page_take_named(Page *page, Page *from, const char *const *names); /* only those tables and figures */
 
 /* Makes a finished page a document: numbers its sections and whatever has a caption, names a table that has
  * no name after its section, gives a table or a figure whose name was taken the suffix -2, -3 and so on, and
- * words the references. One to nothing reads
- * "??". */
+ * words the references. One to a block
+ * that is not there goes, with its brackets, or else says so. */
 void page_number(Page *page);
 
 /* Whether a printer shows the block at `index`. */

@@ -44,15 +44,30 @@ static double room_cm(const Page *page, guint heading)
     return 2.5;
 }
 
+/* An argument that holds text for the PDF's reader to show, as UTF-16 in hexadecimal. */
+static void append_units(GString *out, const char *text)
+{
+    enum { MOST_CHARACTERS = 300 };
+    g_autofree char *start = g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), MOST_CHARACTERS));
+    g_autofree gunichar2 *units = g_utf8_to_utf16(start, -1, NULL, NULL, NULL);
+    g_string_append_c(out, '{');
+    for (const gunichar2 *unit = units; unit && *unit; unit++)
+        g_string_append_printf(out, "%04X", *unit);
+    g_string_append(out, "}\n");
+}
+
 static void append_bookmark(GString *out, const Block *section)
 {
     g_autofree char *words = prose_to_text(section->prose);
     g_autofree char *text = g_strconcat(section->number, " ", words, NULL);
-    g_autofree gunichar2 *units = g_utf8_to_utf16(text, -1, NULL, NULL, NULL);
-    g_string_append_printf(out, "\\Bookmark{%s}{", section->number);
-    for (const gunichar2 *unit = units; unit && *unit; unit++)
-        g_string_append_printf(out, "%04X", *unit);
-    g_string_append(out, "}\n");
+    g_string_append_printf(out, "\\Bookmark{%s}", section->number);
+    append_units(out, text);
+}
+
+static void append_property(GString *out, const char *name, const char *text)
+{
+    g_string_append_printf(out, "\\Property{%s}", name);
+    append_units(out, text);
 }
 
 static void append_heading(GString *out, const Page *page, guint index)
@@ -68,6 +83,9 @@ static void append_heading(GString *out, const Page *page, guint index)
     append_command(out, "", block->prose);
     if (block->level == HEADING_SECTION || block->level == HEADING_APPENDIX)
         append_bookmark(out, block);
+    g_autofree char *title = block->level == HEADING_TITLE ? prose_to_text(block->prose) : NULL;
+    if (title)
+        append_property(out, "Title", title);
 }
 
 static void append_code(GString *out, const Prose *prose)
@@ -128,6 +146,10 @@ static void append_verdict(GString *out, const Block *heading, const Block *para
 static gboolean print(const Page *page, const Destination *destination, GError **error G_GNUC_UNUSED)
 {
     g_autoptr(GString) out = g_string_new("\\input{preamble}\n\\begin{document}\n");
+    if (page->author)
+        append_property(out, "Author", page->author);
+    if (page->attachment)
+        g_string_append(out, "\\Attach{runs.json}\n");
     for (guint i = 0; i < page->blocks->len; i++) {
         const Block *block = page->blocks->pdata[i];
         if (block->tone && i + 1 < page->blocks->len)

@@ -120,10 +120,13 @@ static gboolean begin_item(const Call *call, GError **error G_GNUC_UNUSED)
     return TRUE;
 }
 
+/* Moves the whole list here, or only its tables and figures of the names that follow. */
 static gboolean insert_list(const Call *call, GError **error)
 {
     Page *list = context_list(call->context, call->words[0], error);
-    if (list)
+    if (list && call->words[1])
+        page_take_named(call->builder->page, list, (const char *const *)call->words + 1);
+    else if (list)
         page_take(call->builder->page, list);
     return list != NULL;
 }

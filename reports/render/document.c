@@ -97,6 +97,11 @@ gboolean document_has_explorer(const Document *document)
     return format_of(document)->printer == &printer_html;
 }
 
+gboolean document_is_pdf(const Document *document)
+{
+    return format_of(document)->printer == &printer_tex;
+}
+
 gboolean document_check(const Document *document, GError **error)
 {
     return workspace_check_output(document->path, error) &&
@@ -115,6 +120,8 @@ static gboolean print_source(const Job *job, const DocumentFormat *format, const
     fclose(stream);
     g_string_append(workspace_file(job->workspace, format->source), text);
     free(text);
+    if (page->attachment)
+        g_string_append(workspace_file(job->workspace, "runs.json"), page->attachment);
     return ok;
 }
 

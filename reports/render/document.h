@@ -10,12 +10,15 @@ typedef struct {
     const char *format;  /* "pdf", "html" or "md". Otherwise the path's ending decides, and else it is PDF */
     const char *sources; /* a new folder for the TeX and the scripts of the figures, which hold their data */
     const char *figures; /* a folder for each figure and table on its own */
+    const char *title, *author;
+    const char *sections; /* the only ones to show, between commas */
 } Document;
 
 /* Fails if a tool is missing, or the file cannot be written. Call it before any long work. */
 gboolean document_check(const Document *document, GError **error);
 
 gboolean document_has_explorer(const Document *document);
+gboolean document_is_pdf(const Document *document);
 
 /* Writes the file whole or not at all. */
 gboolean document_write(const Document *document, const Page *page, GError **error);

@@ -8,9 +8,11 @@
 #include "db/excerpt.h"
 #include "db/exchange/import.h"
 #include "db/model/catalog.h"
+#include "reports/render/attachment.h"
 #include "reports/render/document.h"
 #include "reports/render/explorer.h"
 #include "reports/render/functions.h"
+#include "reports/render/outline.h"
 #include "reports/render/template.h"
 
 struct Report {
@@ -18,28 +20,14 @@ struct Report {
     Queries *model;
     GHashTable *lists;
     Report *past; /* the explorer's runs, if they are others */
+    char *attachment;
 };
-
-/* The paths that match a pattern in a folder, in order of name. */
-static char **list_files(const char *folder, const char *pattern)
-{
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    GList *paths = NULL;
-    for (const char *name; listing && (name = g_dir_read_name(listing));)
-        if (g_regex_match_simple(pattern, name, 0, 0))
-            paths =
-                g_list_insert_sorted(paths, g_build_filename(folder, name, NULL), (GCompareFunc)g_strcmp0);
-    char **sorted = g_new0(char *, g_list_length(paths) + 1);
-    for (char **next = sorted; paths; paths = g_list_delete_link(paths, paths))
-        *next++ = paths->data;
-    return sorted;
-}
 
 /* Loads the .sql files of a folder under share/fftlab. */
 static gboolean load_folder(Report *report, const char *relative, GError **error)
 {
     g_autofree char *folder = paths_data(relative);
-    g_auto(GStrv) paths = list_files(folder, "^[^.].*\\.sql$");
+    g_auto(GStrv) paths = outline_list_files(relative, "^[^.].*\\.sql$");
     if (!*paths)
         return error_set(error, ERROR_ENVIRONMENT,
                          "the report's files are missing from %s; install fftlab again", folder);
@@ -115,7 +103,7 @@ Report *report_new(GError **error)
     functions_add_wording(db);
 
     g_autoptr(Report) report = g_new(Report, 1);
-    *report = (Report){archive, queries_new(db), template_lists_new(), NULL};
+    *report = (Report){archive, queries_new(db), template_lists_new(), NULL, NULL};
     if (!load_folder(report, "templates/tables", error) || !store_catalog(report, error) ||
         !store_shipped(report, error))
         return NULL;
@@ -127,6 +115,7 @@ void report_free(Report *report) // NOLINT(misc-no-recursion): the past has no p
     if (!report)
         return;
     report_free(report->past);
+    g_free(report->attachment);
     queries_free(report->model);
     archive_close(report->archive);
     g_hash_table_unref(report->lists);
@@ -167,6 +156,17 @@ gboolean report_add_past(Report *report, Archive *archive, const GPtrArray *pick
     return report->past && report_add_launches(report->past, archive, picks, error);
 }
 
+gboolean report_attach(Report *report, Archive *archive, const GPtrArray *picks, const Document *document,
+                       GError **error)
+{
+    g_autofree char *limit =
+        g_strdup_printf("%d cases or %d MiB", ATTACHMENT_MOST_CASES, ATTACHMENT_MOST_MIB);
+    return !document_is_pdf(document) ||
+           (attachment_make(archive, picks, &report->attachment, error) &&
+            execute(report, error, "UPDATE request SET attached = ?, attachment_limit = ?",
+                    report->attachment ? "1" : "0", limit, NULL));
+}
+
 /* A shipped run that the user has imported and selected is already there, and is left as theirs. */
 static gboolean add_reference_file(Report *report, const char *path, GError **error)
 {
@@ -181,47 +181,67 @@ static gboolean add_reference_file(Report *report, const char *path, GError **er
     return runs != NULL;
 }
 
-gboolean report_add_reference(Report *report, ReferenceMode mode, GError **error)
+static gboolean add_reference_files(Report *report, GError **error)
 {
-    g_autoptr(Rows) own = queries_run(report->model, "gpu_results", NULL, FALSE, error);
-    if (!own)
-        return FALSE;
-    if (mode == REFERENCE_NEVER || (mode == REFERENCE_IF_NO_GPU && own->count > 0))
-        return TRUE;
-
-    g_autofree char *folder = paths_data("configs/reference");
-    g_auto(GStrv) paths = list_files(folder, "^[^.].*\\.json$");
+    g_auto(GStrv) paths = outline_list_files("configs/reference", "^[^.].*\\.json$");
     for (char **path = paths; *path; path++)
         if (!add_reference_file(report, *path, error))
             return FALSE;
     return TRUE;
 }
 
-static gboolean fill_section(Report *report, const char *path, Page *page, GError **error)
+/* A section that is not `chosen` (NULL for all) still gives page one its warnings and findings. */
+static gboolean fill_part(Report *report, const Part *part, GHashTable *chosen, Page *page, GError **error)
 {
-    g_autofree char *stem = g_strndup(path, (size_t)(strrchr(path, '.') - path));
-    return template_fill(stem, report->model, report->lists, page, error);
+    const gboolean shown =
+        !chosen || g_hash_table_contains(chosen, part->section) ||
+        g_strv_contains((const char *const[]){OUTLINE_SUMMARY, "further", NULL}, part->section);
+    GPtrArray *further = report_list(report, "further")->blocks;
+    const guint before = further->len;
+    g_autoptr(Page) scrap = page_new();
+    if (!template_fill(part->stem, report->model, report->lists, shown ? page : scrap, error))
+        return FALSE;
+    if (!shown && further->len > before)
+        g_ptr_array_set_size(further, (int)before);
+    return TRUE;
 }
 
 /* The first section shows what the others found, so it is filled last. */
-static gboolean fill_sections(Report *report, Page *page, GError **error)
+static gboolean fill_sections(Report *report, GHashTable *chosen, Page *page, GError **error)
 {
-    g_autofree char *folder = paths_data("templates/sections");
-    g_auto(GStrv) paths = list_files(folder, "^[0-9][0-9]-.*\\.section$");
+    g_autoptr(GPtrArray) parts = outline_read(error);
     g_autoptr(Page) rest = page_new();
-    for (guint i = 1; i < g_strv_length(paths); i++)
-        if (!fill_section(report, paths[i], rest, error))
+    for (guint i = 1; parts && i <= parts->len; i++)
+        if (!fill_part(report, parts->pdata[i % parts->len], chosen, i < parts->len ? rest : page, error))
             return FALSE;
-    if (*paths && !fill_section(report, *paths, page, error))
-        return FALSE;
     page_take(page, rest);
-    page_number(page);
-    return TRUE;
+    return parts != NULL;
 }
 
 static gboolean load_model(Report *report, GError **error)
 {
     return load_folder(report, "configs/reference", error) && load_folder(report, "templates/model", error);
+}
+
+gboolean report_add_reference(Report *report, ReferenceMode mode, GError **error)
+{
+    if (mode != REFERENCE_IF_NO_GPU)
+        return mode == REFERENCE_NEVER || add_reference_files(report, error);
+    g_autoptr(Rows) own = queries_run(report->model, "gpu_results", NULL, FALSE, error);
+    if (!own || own->count > 0)
+        return own != NULL;
+    g_autoptr(Report) apart = report_new(error);
+    return apart && add_reference_files(apart, error) && load_model(apart, error) &&
+           fill_sections(apart, NULL, report_list(report, "shipped_report"), error);
+}
+
+static gboolean store_request(Report *report, const Document *document, GHashTable *chosen, GError **error)
+{
+    g_autofree char *title = g_utf8_make_valid(document->title ? document->title : "", -1);
+    g_autofree char *author = g_utf8_make_valid(document->author ? document->author : "", -1);
+    return execute(report, error, "UPDATE request SET title = ?, author = ?, summary = ?", g_strstrip(title),
+                   g_strstrip(author), !chosen || g_hash_table_contains(chosen, OUTLINE_SUMMARY) ? "1" : "0",
+                   NULL);
 }
 
 static gboolean add_explorer(Report *report, Page *page, GError **error)
@@ -236,8 +256,14 @@ static gboolean add_explorer(Report *report, Page *page, GError **error)
 gboolean report_render(Report *report, const Document *document, GError **error)
 {
     g_autoptr(Page) page = page_new();
-    return load_model(report, error) && fill_sections(report, page, error) &&
-           (!document_has_explorer(document) || add_explorer(report, page, error)) &&
+    g_autoptr(GHashTable) chosen = document->sections ? outline_choose(document->sections, error) : NULL;
+    if ((document->sections && !chosen) || !store_request(report, document, chosen, error) ||
+        !load_model(report, error) || !fill_sections(report, chosen, page, error))
+        return FALSE;
+    page_number(page);
+    page->author = document->author ? g_utf8_make_valid(document->author, -1) : NULL;
+    page->attachment = g_steal_pointer(&report->attachment);
+    return (!document_has_explorer(document) || add_explorer(report, page, error)) &&
            document_write(document, page, error);
 }
 

@@ -9,8 +9,8 @@
 typedef struct Report Report;
 
 typedef enum {
-    REFERENCE_IF_NO_GPU, /* where the runs added so far measured no GPU */
-    REFERENCE_ALWAYS,
+    REFERENCE_IF_NO_GPU, /* in brief and apart, where the runs added so far measured no GPU */
+    REFERENCE_ALWAYS,    /* in every section, beside those runs */
     REFERENCE_NEVER,
 } ReferenceMode;
 
@@ -28,11 +28,15 @@ gboolean report_add_launches(Report *report, Archive *archive, const GPtrArray *
 /* Gives the explorer, where the document has one, these runs in place of the report's own. */
 gboolean report_add_past(Report *report, Archive *archive, const GPtrArray *picks, GError **error);
 
+/* Has a PDF carry these runs, or say that they were too large. */
+gboolean report_attach(Report *report, Archive *archive, const GPtrArray *picks, const Document *document,
+                       GError **error);
+
 /* Adds the runs shipped in configs/reference/, marked as reference data. */
 gboolean report_add_reference(Report *report, ReferenceMode mode, GError **error);
 
-/* Where blocks that are built in C go: "verdict" and "findings" on page one, or the section "comparison",
- * "history" or "fleet". The report owns the page. */
+/* Where blocks that are built in C go: "verdict", "changes" and "findings" on page one, or the section
+ * "comparison", "history" or "fleet". The report owns the page. */
 Page *report_list(Report *report, const char *name);
 
 /* Fills the sections, and does document_write(). A report is rendered once. */

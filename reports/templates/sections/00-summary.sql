@@ -40,3 +40,21 @@ SELECT 1 FROM measured UNION SELECT 1 FROM systems WHERE probe AND NOT reference
 SELECT names, EXISTS (SELECT 1 FROM tried WHERE gpu AND NOT reference AND status = 'ok') AS own_gpu
 FROM (SELECT listing(model) AS names FROM (SELECT DISTINCT model FROM cards WHERE reference AND gpu ORDER BY id))
 WHERE names IS NOT NULL;
+
+-- name: asked
+SELECT clip(title, 200) AS title, clip(title, 36) AS short_title, clip(author, 300) AS author, attached, attachment_limit
+FROM (SELECT coalesce(nullif(title, ''), 'FFT benchmark report') AS title, author, attached, attachment_limit FROM request);
+
+-- name: summary
+SELECT 1 FROM request WHERE summary;
+
+-- name: any_case
+SELECT 1 FROM measured;
+
+-- name: own_gpu_time
+SELECT 1 FROM tried WHERE gpu AND NOT reference AND status = 'ok' LIMIT 1;
+
+-- Said only where there is no warning, and so no failure and no imported case.
+-- name: all_well
+SELECT part_of(sum(passed), sum(cases), 'case') AS cases, nullif(sum(cases) - sum(passed), 0) AS others
+FROM measured GROUP BY 'all';

@@ -18,6 +18,11 @@ FROM setup ORDER BY reference, setup_id;
 SELECT setup_id, style, full_name || coalesce(', ' || nullif(settings, ''), '') AS title
 FROM setup WHERE place = 1 OR (SELECT count(*) FROM setup) <= 10 ORDER BY reference, setup_id;
 
+-- Page one draws each system once, and only a few.
+-- name: cover_lines
+SELECT setup_id, style, full_name || coalesce(', ' || nullif(settings, ''), '') AS title
+FROM setup WHERE place = 1 OR (SELECT count(*) FROM setup) <= 4 ORDER BY reference, gpu AND NOT prominent, setup_id LIMIT 6;
+
 -- name: sizes
 SELECT points, size FROM column_size WHERE system_id = :system_id AND method = 'steady' ORDER BY points;
 

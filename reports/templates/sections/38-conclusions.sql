@@ -152,3 +152,7 @@ SELECT 1 FROM core_verdict;
 
 -- name: big_spectrum
 SELECT name, sig(bins / 1e6, 2) AS millions, stretches, peaks FROM big_spectrum;
+
+-- All but one of the conclusions are about a GPU.
+-- name: any_gpu_case
+SELECT 1 FROM published UNION SELECT 1 FROM setup WHERE gpu;

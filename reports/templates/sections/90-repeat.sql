@@ -46,3 +46,6 @@ WITH RECURSIVE line(number, text, rest) AS (
     UNION ALL SELECT number + 1, substr(rest, 1, instr(rest, char(10)) - 1), substr(rest, instr(rest, char(10)) + 1)
     FROM line WHERE rest <> '' AND number <= 120)
 SELECT CASE WHEN number > 120 THEN '…' ELSE clip(text, 400) END AS text FROM line WHERE trim(text) <> '';
+
+-- name: attached
+SELECT 1 FROM request WHERE attached;

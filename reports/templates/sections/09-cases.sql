@@ -7,6 +7,22 @@ FROM transform t
 WHERE latest AND NOT reference AND case_id NOT IN (SELECT case_id FROM paper_case);
 CREATE INDEX listed_case_by_system ON listed_case (system_id);
 
+-- The cases come first, unless the runs are of the paper's suites.
+-- name: leads
+SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM setup WHERE NOT reference)
+OR EXISTS (SELECT 1 FROM runs WHERE id IN (SELECT run_id FROM listed_case) AND NOT imported
+           AND substr(suite_name, 1, instr(suite_name || '+', '+') - 1) NOT IN ('paper', 'quick', 'full'));
+
+-- name: drawn
+SELECT system_id, method, style, full_name || CASE WHEN s.imported THEN ', by ' || timing ELSE '' END AS title
+FROM listed_case JOIN systems s ON s.id = system_id GROUP BY system_id, method ORDER BY system_id, method LIMIT 6;
+
+-- Points that would be drawn on top of each other are drawn once.
+-- name: times
+SELECT log2(1.0 * points * batch) AS x, min(ms) AS y FROM listed_case
+WHERE system_id = :system_id AND method = :method AND ms > 0
+GROUP BY round(8 * log2(1.0 * points * batch)), round(8 * log2(ms));
+
 -- A page or two of cases stand in the section, and ten in an appendix. More are only summed up.
 -- name: amount
 SELECT count, plural(count, 'case') AS cases, count <= 70 AS few, count <= 500 AS listed
@@ -28,7 +44,6 @@ SELECT CASE WHEN (SELECT count(DISTINCT system_id) FROM listed_case) <= 4 THEN k
        sig(min(ms)) AS least, sig(max(ms)) AS most, fixed(100 * median(noise), 1) AS spread
 FROM listed_case WHERE system_id = :system_id AND method = :method GROUP BY family;
 
--- Page one states a time from here only if no earlier section had one of the user's to state.
 -- name: headline
 SELECT s.name, s.library, s.imported, a.timing, plural(count, 'case') AS cases, count > 1 AS several,
        a.problem || coalesce(' (' || nullif(a.settings, '') || ')', '') AS quickest, duration(a.ms, a.noise) AS least,
@@ -36,5 +51,4 @@ SELECT s.name, s.library, s.imported, a.timing, plural(count, 'case') AS cases, 
 FROM (SELECT system_id, method, count(*) AS count, min(ms) AS least, max(ms) AS most FROM listed_case
       GROUP BY system_id, method ORDER BY system_id, count DESC, method LIMIT 1) e JOIN systems s ON s.id = e.system_id
 JOIN listed_case a ON a.system_id = s.id AND a.method = e.method AND a.ms = least
-JOIN listed_case b ON b.system_id = s.id AND b.method = e.method AND b.ms = most
-WHERE NOT EXISTS (SELECT 1 FROM setup WHERE NOT reference) LIMIT 1;
+JOIN listed_case b ON b.system_id = s.id AND b.method = e.method AND b.ms = most LIMIT 1;

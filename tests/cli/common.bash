@@ -24,6 +24,11 @@ sql() {
     sqlite3 "${2:-fftlab.db}" "$1"
 }
 
+# Brings the summaries up to date, after a test has edited launches or samples.
+sum_up_again() {
+    mv fftlab.db edited.db && fftlab merge edited.db && rm edited.db
+}
+
 # These ask the system, never fftlab, so that a fault of fftlab's cannot pass for something absent.
 needs_gpu() {
     [[ $(nvidia-smi --list-gpus 2>/dev/null) == GPU* && ${CUDA_VISIBLE_DEVICES-all} ]] || skip 'there is no NVIDIA GPU'

@@ -111,6 +111,7 @@ section() {
     sql "CREATE TEMP TABLE confined AS SELECT id FROM fft_case WHERE multiprocessors;
          UPDATE timing SET samples_ms = (SELECT samples_ms FROM timing WHERE phase = 'context' LIMIT 1) WHERE case_id IN confined;
          UPDATE attempt SET relative_error = 9e-6 WHERE case_id IN confined"
+    sum_up_again
     render
     run ! cmp -s first.md report.md
     others() {

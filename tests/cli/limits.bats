@@ -97,7 +97,7 @@ omits() {
     fftlab export --db shipped.db all --format json >$share/configs/reference/gpu.json
     "$BUILD/tests/made-up-run" fftlab.db --gpus 0 --largest 21
     sql "INSERT INTO attempt_fact SELECT case_id, launch, 'error_bound', 4e-6 FROM attempt"
-    PATH=$PWD/tree/bin:$PATH render
+    PATH=$PWD/tree/bin:$PATH render --reference
     [[ ${text#*What the reference data shows} == *'30 times as fast as the paper'*'Of 4 cases on Mock_L10 (reference)'* ]]
     # A cell may wrap between the name and its mark.
     [[ $(grep -o 'Mock_L10' <<<"$text" | wc -l) -le $(grep -o 'reference' <<<"$text" | wc -l) ]]
@@ -108,6 +108,7 @@ omits() {
 @test "a cold time from only some launches is not set against the steady time of all" {
     make_up
     sql "DELETE FROM timing WHERE phase = 'execute_cold' AND launch > 1"
+    sum_up_again
     render --no-reference
     omits 'times the steady time'
     says 'is 1 GiB, for c2c 1009'

@@ -57,8 +57,8 @@ newest() {
 }
 
 @test "repeat measures the cases of a samples file by fftlab's own loop" {
-    printf '%s\n' device,backend,kind,shape,batch,precision,placement,phase,time_ms \
-        'Acme A1,cufft,c2c,256,1,single,out,execute,0.5' >theirs.csv
+    printf '%s\n' run,launch,device,backend,kind,shape,batch,precision,placement,phase,time_ms \
+        'r,1,Acme A1,cufft,c2c,256,1,single,out,execute,0.5' >theirs.csv
     fftlab import theirs.csv
     run -0 fftlab repeat latest
     [[ $output = *"fftlab's own loop"* ]]

@@ -6,11 +6,11 @@ make_up() {
     "$BUILD/tests/made-up-run" "${ARCHIVE:-fftlab.db}" "$@"
 }
 
-# Renders, and leaves the PDF's words on one line in $text, and those of page one in $front.
+# Renders, and leaves the PDF's words on one line in $text, and those before the contents in $front.
 render() {
     fftlab report "$@"
     text=$(pdftotext -layout report.pdf - | tr -s ' \n' ' ')
-    front=$(pdftotext -l 1 -layout report.pdf - | tr -s ' \n' ' ')
+    front=${text%% Contents *}
     [[ $text != *'??'* ]]
 }
 
@@ -35,12 +35,76 @@ use_made_up_reference() {
     [[ $front == *'pays with pageable copies from between 223 and 225 ; '*'; alone already at 220 , the shortest measured'* ]]
     [[ $text == *'Total 254.0 261.1 290.9 294.5 403.7 429.3 620.5 1055'* ]]
     [[ $text == *'0.2500, bin 209715'*'0.2500, bin 26843545'* ]]
-    [[ $text == *'depend on the length holds'*'with the length holds'*'length holds only as the paper times it'* ]]
+    [[ $text == *'depend on the length holds'*'with the length holds'*'length holds only if start-up is counted'* ]]
     [[ $front == *'own figures it holds'* ]]
-    [[ $text == *'large lengths cannot be tested on this data'*'million points overcome'* ]]
+    [[ $text == *'large lengths cannot be tested on this data'*'million points is overcome'* ]]
     [[ $text == *'size = 2^20..2^27'* && $text != *'(reference)'* && $text != *'Device by device'* ]]
     [ "$(pdfimages -list report.pdf | wc -l)" -eq 2 ]
     run ! grep 'Type 3' <(pdffonts report.pdf)
+}
+
+@test "page one answers four questions, with one figure and the paper's claims" {
+    make_up --extras --largest 27
+    fftlab report --sections summary
+    [[ $(pdftotext -l 1 -layout report.pdf - | tr -s ' \n' ' ') == *'What was measured'*'How fast it is'*'Time (ms)'*'Whether the GPU pays'*'yes, even with the copies'*'No case failed: all '*'Allocation time does not depend on the length holds'* ]]
+}
+
+@test "a suite of the lab's own leads with its cases" {
+    make_up --largest 21 --cases 6
+    fftlab report -o paper.md
+    sql "UPDATE run SET suite_name = 'ours'"
+    fftlab report -o ours.md
+    grep -qx '## 1 Devices' paper.md
+    grep -qx '## 1 Transform times' ours.md
+    grep -q '^- On Mock G100 80GB, cuFFT takes from .* over 6 cases' ours.md
+    [ "$(grep -c 'Time of each case\|Time of one real-to-complex' ours.md)" -eq "$(grep -c 'Time of one real-to-complex' paper.md)" ]
+}
+
+@test "a title and an author print as they were written" {
+    make_up --largest 20
+    render --title '100% \input{x} $a_b$ **c** <<d>>' --author 'Лаб & Co) #1' --sections devices
+    [[ $text == '100% \input{x} $a_b$ **c** <<d>> Лаб & Co) #1 Run abc00001'* ]]
+    [[ $(pdfinfo report.pdf) == *'100% \input{x} $a_b$ **c** <<d>>'*'Лаб & Co) #1'* ]]
+}
+
+@test "--sections leaves out the others with their appendix tables, but no warning" {
+    make_up --gpus 5 --largest 23 --trouble
+    fftlab report --sections 'Phases, method' -o some.md
+    [ "$(grep '^## ' some.md | paste -sd,)" = '## 1 Each phase on its own,## 2 Method,## A Further tables' ]
+    grep -q ' cases failed.*A failed case gives no time\.$' some.md
+    grep -q '; the full report gives both' some.md
+    run ! grep -E 'each step by length|\?\?|\(\)|How fast' some.md
+    run -2 fftlab report --sections summary,speedups
+    [[ $output == *'--sections'*speedup* ]]
+    run -2 fftlab report --sections ,
+}
+
+@test "the attached export gives the same report" {
+    make_up --day 1 --largest 21 --label Ünï
+    make_up --day 2 --largest 21 --trouble
+    make_up --day 3 --largest 21
+    fftlab note abc00001 'the fan was loud'
+    fftlab report all -o first.pdf
+    pdfdetach -saveall first.pdf
+    fftlab import --db empty.db runs.json
+    fftlab report all --db empty.db
+    cmp first.pdf report.pdf
+}
+
+@test "past the limit a PDF says that its data was left out" {
+    make_up --gpus 0 --largest 20 --cases 2500 --launches 1
+    render --no-reference --sections method
+    [[ $text == *'The data was left out of this PDF, since it is over 5000 cases or 20 MiB'* ]]
+    [ "$(pdfdetach -list report.pdf)" = '0 embedded files' ]
+}
+
+@test "a superseded run counts, though its times are not copied" {
+    make_up --day 1 --no-cpu --largest 22 --slowness 9
+    make_up --day 2 --no-cpu --largest 21 --slowness 5
+    make_up --day 3 --no-cpu --largest 21
+    fftlab report all -o all.md
+    grep -q '^- 8 older measurements' all.md
+    grep -q 'takes \*\*17.50.*and \*\*495' all.md
 }
 
 @test "each verdict can go the other way" {
@@ -96,9 +160,10 @@ use_made_up_reference() {
     make_up --gpus 0 --largest 22
     render
     [[ $front == *'cuFFT was not measured: no NVIDIA driver is installed'* ]]
-    [[ ${front%%What the reference data shows*} != *'(reference)'* ]]
-    [[ $text == *'Shipped (reference) against FFTW on Mock CPU 9000 (reference)'* ]]
-    [[ $text != *'against FFTW on Mock CPU 9000,'* ]]
+    [[ $front == *'no transform was timed on a GPU here. Appendix A has results from other machines'* ]]
+    [[ ${text%Reference data from other machines*} != *Shipped* ]]
+    [[ $text == *'Shipped (reference): each step'*'Total 254.0 261.1 290.9'*'Shipped (reference) against Mock CPU 9000 (reference)'* ]]
+    [ "$(pdfinfo report.pdf | awk '/^Pages/ { print $2 }')" -le 8 ]
 
     render --no-reference
     [[ $text != *Shipped* && $text == *"no GPU ran the paper"* ]]
@@ -119,7 +184,7 @@ use_made_up_reference() {
     render all
     [[ $front == *'Over 2 shared cases, New is the faster device: Old takes 3.00 times as long'* ]]
     [[ $text == *'Theirs (imported), cuFFT, timed by one call straight after planning'* ]]
-    [[ ${front#*What was found} != *Theirs* ]]
+    [[ ${text#*Ranking over} != *'3 Theirs'* ]]
 }
 
 @test "a slow setup of FFTW is not the strongest for having run only short lengths" {
@@ -130,6 +195,7 @@ use_made_up_reference() {
          WHERE phase = 'execute' AND case_id IN (SELECT id FROM fft_case WHERE threads = 1);
          UPDATE attempt SET status = 'skipped' WHERE case_id IN (
              SELECT id FROM fft_case WHERE threads = 1 AND points > 1 << 20 OR threads AND points IN (1 << 21, 1 << 22))"
+    sum_up_again
     render
     [[ $front == *'At 227 points'*'134 times for the transform alone. That is against FFTW (16 threads,'* ]]
 }

@@ -98,3 +98,12 @@ FROM other WHERE system_id = :system_id GROUP BY family;
 SELECT * FROM (SELECT listing(name) AS names FROM systems WHERE gpu AND NOT reference
                AND id IN (SELECT system_id FROM steady) AND id NOT IN (SELECT system_id FROM pair))
 WHERE names IS NOT NULL;
+
+-- The dearest route on which the headline's problem leads by more than its noise.
+-- name: answer
+SELECT CASE min(CASE WHEN s.ratio > 1 + s.noise THEN s.route END)
+            WHEN 1 THEN 'yes, even with the copies.'
+            WHEN 2 THEN 'only with pinned memory or with data that stays on the GPU.'
+            WHEN 3 THEN 'yes, for data that stays on the GPU.'
+            ELSE 'it has no clear lead.' END AS words
+FROM showdown h JOIN speedup s USING (case_id) WHERE h.system_id = :system_id AND s.route <= 3;

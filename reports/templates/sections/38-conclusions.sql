@@ -84,12 +84,12 @@ SELECT s.name, points / 2 + 1 AS bins,
 FROM drawn d JOIN systems s ON s.id = system_id WHERE points >= 1 << 22 ORDER BY points DESC LIMIT 1;
 
 CREATE TABLE conclusion AS
-WITH claim(number, claim, brief) AS (VALUES
-    (1, 'Allocation time does not depend on the length', 'constant allocation time'),
-    (2, 'Copying and freeing grow linearly with the length', 'linear copying and freeing'),
-    (3, 'Transform time is not linear in the length', 'non-linear transform time'),
-    (4, 'More cores pay only at large lengths', 'cores paying only at large lengths'),
-    (5, 'gnuplot cannot draw over a million points', 'the limit on plotting')),
+WITH claim(number, claim) AS (VALUES
+    (1, 'Allocation time does not depend on the length'),
+    (2, 'Copying and freeing grow linearly with the length'),
+    (3, 'Transform time is not linear in the length'),
+    (4, 'More cores pay only at large lengths'),
+    (5, 'gnuplot cannot draw over a million points')),
 per_step AS (
     SELECT CASE WHEN step = 'allocate' THEN 1 WHEN step IN ('calculate', 'execute') THEN 3 ELSE 2 END AS number, *
     FROM outcome WHERE system_id IN (SELECT id FROM judged) AND step <> 'total'),
@@ -97,12 +97,12 @@ verdict AS (
     SELECT number, (SELECT names FROM basis) AS basis,
            CASE WHEN min(verdict) = max(verdict) THEN min(verdict)
                 WHEN number = 3 AND min(verdict = CASE step WHEN 'calculate' THEN 'holds' ELSE 'does not hold' END)
-                THEN 'holds only as the paper times it'
+                THEN 'holds only if start-up is counted'
                 WHEN max(verdict = 'holds') THEN 'holds in part' ELSE 'undecided' END AS verdict
     FROM per_step GROUP BY number
     UNION ALL SELECT 4, basis, verdict FROM core_verdict
-    UNION ALL SELECT 5, name, CASE peaks WHEN 3 THEN 'overcome' ELSE 'not overcome' END FROM big_spectrum)
-SELECT number, claim, brief, basis, coalesce(verdict, 'cannot be tested on this data') AS verdict
+    UNION ALL SELECT 5, name, CASE peaks WHEN 3 THEN 'is overcome' ELSE 'is not overcome' END FROM big_spectrum)
+SELECT number, claim, basis, coalesce(verdict, 'cannot be tested on this data') AS verdict
 FROM claim LEFT JOIN verdict USING (number);
 
 -- name: conclusions

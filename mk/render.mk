@@ -8,5 +8,5 @@ $(MADE_UP_RUN): $(call objects,tests/support/made_up_run.c) $(CORE)
 	@$(LINK) -o $@ $^ $(CORE_LIBS)
 
 .PHONY: bench-report
-bench-report: setup-bench all $(MADE_UP_RUN)
+bench-report: setup-bench all $(MADE_UP_RUN) $(BUILD)/tests/fill-archive
 	@BUILD='$(abspath $(BUILD))' tests/bench/report

@@ -97,8 +97,9 @@ Report *report_new(GError **error)
     if (!archive)
         return NULL;
     sqlite3 *db = archive_connection(archive);
-    /* The schema is all ours, so its views may call our functions. */
-    sqlite3_exec(db, "PRAGMA trusted_schema = ON", NULL, NULL, NULL);
+    /* The schema is all ours, so its views may call our functions. The cache keeps most sorting off the disk.
+     */
+    sqlite3_exec(db, "PRAGMA trusted_schema = ON; PRAGMA cache_size = -16000", NULL, NULL, NULL);
     functions_add_statistics(db);
     functions_add_wording(db);
 

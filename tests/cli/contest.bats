@@ -98,7 +98,7 @@ section() {
     make_up --extras --old-driver --largest 23
     render
     [[ $text == *'only at large lengths | cannot be tested on this data'* && $text != *'Fewer multiprocessors'* ]]
-    [[ $text == *'On Mock G100 80GB that was tried: this driver has no green contexts.'* && $front != *failed* ]]
+    [[ $text == *'On Mock G100 80GB that was tried: this driver has no green contexts.'* && $front == *'No case failed'* ]]
 }
 
 @test "confined times reach no section but their own" {
@@ -115,7 +115,7 @@ section() {
     render
     run ! cmp -s first.md report.md
     others() {
-        sed -E '/cores paying/d' "$1" | awk '/^## / { skip = /Fewer multiprocessors|conclusions, tested/ } !skip'
+        sed -E '/More cores pay only/d' "$1" | awk '/^## / { skip = /Fewer multiprocessors|conclusions, tested/ } !skip'
     }
     diff <(others first.md) <(others report.md)
 }

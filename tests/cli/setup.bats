@@ -105,6 +105,12 @@ toolkit() {
     [[ $(<calls) == *"[fftlab.db][--label][$text]"* && ! -e ran ]]
 }
 
+@test "make report passes on a title, an author and the sections" {
+    text=$'-a "b" $(shell touch ran) $(touch ran) `touch ran` Ж'
+    run -0 make_report TITLE="$text" AUTHOR="$text" SECTIONS=summary,cases
+    [[ $(tail -n 1 calls) == *"[--title=$text][--author=$text][--sections=summary,cases][latest]" && ! -e ran ]]
+}
+
 @test "make report renders after a failed case, and not after bad input" {
     RUN_STATUS=1 run -2 make_report
     [[ $output == *"some cases failed"* ]]

@@ -8,8 +8,9 @@ SELECT g.system_id, g.run_id, g.case_id, g.problem, g.points, c.case_id AS cpu_c
        dense_rank() OVER (ORDER BY c.system_id, c.threads, c.planner) AS rival_id,
        row_number() OVER (PARTITION BY g.case_id ORDER BY c.ms, c.case_id) = 1 AS fastest
 FROM steady g CROSS JOIN steady c ON c.problem = g.problem AND c.run_id = g.run_id AND c.signal IS g.signal
-WHERE g.gpu AND g.latest AND c.on_host AND g.ms > 0 AND c.ms > 0;
+WHERE g.gpu AND g.latest AND c.on_host = 1 AND g.ms > 0 AND c.ms > 0;
 CREATE INDEX pair_by_case ON pair (case_id);
+CREATE INDEX pair_of_paper ON pair (system_id, points) WHERE paper;
 
 -- A rival is a host library with one choice of threads and planner. Its title states all that its time depends on.
 -- A library in another's place has neither that one's planners nor its tuning.
@@ -34,12 +35,18 @@ INSERT INTO route VALUES
 -- Each case against the fastest rival on that very problem. A ratio is taken to be good to 1% at best, and to 10%
 -- where a side had only one launch.
 CREATE TABLE speedup AS
-SELECT *, cpu_ms / gpu_ms AS ratio, coalesce(max(cpu_noise + gpu_noise, 0.01), 0.1) AS noise FROM (
-    SELECT p.*, route, sum(median_ms) AS gpu_ms,
-           CASE WHEN min(launches) > 1 THEN sum(high_ms - low_ms) / 2 / sum(median_ms) END AS gpu_noise
-    FROM pair p CROSS JOIN route CROSS JOIN summary s ON s.case_id = p.case_id AND phase IN (transform, upload, download)
-    WHERE fastest GROUP BY p.case_id, route HAVING count(*) = 1 + 2 * (upload IS NOT NULL) AND gpu_ms > 0);
+SELECT *, cpu_ms / gpu_ms AS ratio, coalesce(max(cpu_noise + spread_ms / gpu_ms, 0.01), 0.1) AS noise,
+       spread_ms / gpu_ms AS gpu_noise FROM (
+    SELECT p.*, route, t.median_ms + coalesce(u.median_ms + d.median_ms, 0) AS gpu_ms,
+           CASE WHEN t.launches > 1 AND coalesce(min(u.launches, d.launches) > 1, 1)
+                THEN (t.high_ms - t.low_ms + coalesce(u.high_ms - u.low_ms + d.high_ms - d.low_ms, 0)) / 2 END AS spread_ms
+    FROM pair p CROSS JOIN route CROSS JOIN summary t ON t.case_id = p.case_id AND t.phase = transform
+    LEFT JOIN summary u ON u.case_id = p.case_id AND u.phase = upload
+    LEFT JOIN summary d ON d.case_id = p.case_id AND d.phase = download
+    WHERE fastest AND (upload IS NULL OR u.median_ms + d.median_ms IS NOT NULL))
+WHERE gpu_ms > 0;
 CREATE INDEX speedup_by_case ON speedup (case_id, route);
+CREATE INDEX speedup_of_paper ON speedup (system_id, points) WHERE paper;
 
 -- A series is the lengths of one 1-D transform at one batch: the paper's, and any other with four or more.
 CREATE TABLE series_case AS

@@ -5,7 +5,8 @@ SELECT t.*, substr(coalesce(', ' || plural(threads, 'thread'), '') || coalesce('
                    CASE WHEN case_id IN ungated_case THEN ', with launch latency' ELSE '' END, 3) AS settings
 FROM transform t
 WHERE latest AND NOT reference AND case_id NOT IN (SELECT case_id FROM paper_case);
-CREATE INDEX listed_case_by_system ON listed_case (system_id);
+CREATE INDEX listed_case_by_system ON listed_case (system_id, method);
+CREATE TABLE listed_systems AS SELECT count(DISTINCT system_id) AS systems FROM listed_case;
 
 -- The cases come first, unless the runs are of the paper's suites.
 -- name: leads
@@ -39,7 +40,7 @@ FROM listed_case WHERE system_id = :system_id AND method = :method
 ORDER BY kind, precision, placement, rank, points, shape, batch, threads, planner;
 
 -- name: extent
-SELECT CASE WHEN (SELECT count(DISTINCT system_id) FROM listed_case) <= 4 THEN kind || ' ' || precision ELSE 'all' END AS family,
+SELECT CASE WHEN (SELECT systems FROM listed_systems) <= 4 THEN kind || ' ' || precision ELSE 'all' END AS family,
        count(*) AS cases, size_label(min(points)) || ' to ' || size_label(max(points)) AS points,
        sig(min(ms)) AS least, sig(max(ms)) AS most, fixed(100 * median(noise), 1) AS spread
 FROM listed_case WHERE system_id = :system_id AND method = :method GROUP BY family;

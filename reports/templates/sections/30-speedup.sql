@@ -75,8 +75,9 @@ SELECT log2(c.points) AS x, ratio AS y FROM series_case c JOIN speedup USING (ca
 WHERE series_id = :series_id AND route = :route ORDER BY c.points;
 
 CREATE TABLE other AS
-SELECT s.*, kind || ' ' || precision AS family FROM speedup s JOIN tried USING (case_id)
+SELECT s.system_id, rival_id, tuned, route, ratio, kind || ' ' || precision AS family FROM speedup s JOIN tried USING (case_id)
 WHERE NOT paper AND case_id NOT IN (SELECT case_id FROM series_case JOIN shown USING (series_id) WHERE family = 'r2c single out' AND place <= 2);
+CREATE INDEX other_by_system ON other (system_id);
 
 -- name: few_others
 SELECT 1 WHERE (SELECT count(DISTINCT system_id) FROM other) <= 4;

@@ -24,7 +24,7 @@ sql() {
     sqlite3 "${2:-fftlab.db}" "$1"
 }
 
-# Brings the summaries up to date, after a test has edited launches or samples.
+# Brings the summaries and keys up to date, after a test has edited what they follow from.
 sum_up_again() {
     mv fftlab.db edited.db && fftlab merge edited.db && rm edited.db
 }

@@ -45,7 +45,7 @@ section() {
 @test "other problems give a headline of the same form" {
     make_up --largest 19 --cases 16 --mkl --host-gbs 200
     render
-    [[ $front == *'At c2c 256 batch 4096 double out, Mock G100 80GB runs at '*'with pageable copies'*'against MKL (16 threads)'* ]]
+    [[ $front == *'At c2c 256 batch 4096 double out: '*'Mock G100 80GB runs at '*'with pageable copies'*'against MKL (16 threads)'* ]]
     [[ $text == *'against MKL (16 threads) in '*' cases |'* ]]
 }
 

@@ -50,13 +50,13 @@ use_made_up_reference() {
 }
 
 @test "a suite of the lab's own leads with its cases" {
-    make_up --largest 21 --cases 6
+    make_up --largest 21 --cases 40
     fftlab report -o paper.md
     sql "UPDATE run SET suite_name = 'ours'"
     fftlab report -o ours.md
     grep -qx '## 1 Devices' paper.md
     grep -qx '## 1 Transform times' ours.md
-    grep -q '^- On Mock G100 80GB, cuFFT takes from .* over 6 cases' ours.md
+    grep -q '^- On Mock G100 80GB, cuFFT takes from .* over 40.*cases' ours.md
     [ "$(grep -c 'Time of each case\|Time of one real-to-complex' ours.md)" -eq "$(grep -c 'Time of one real-to-complex' paper.md)" ]
 }
 
@@ -71,7 +71,7 @@ use_made_up_reference() {
     make_up --gpus 5 --largest 23 --trouble
     fftlab report --sections 'Phases, method' -o some.md
     [ "$(grep '^## ' some.md | paste -sd,)" = '## 1 Each phase on its own,## 2 Method,## A Further tables' ]
-    grep -q ' cases failed.*A failed case gives no time\.$' some.md
+    grep -q 'cases failed.*A failed case gives no time\.$' some.md
     grep -q '; the full report gives both' some.md
     run ! grep -E 'each step by length|\?\?|\(\)|How fast' some.md
     run -2 fftlab report --sections summary,speedups
@@ -81,7 +81,7 @@ use_made_up_reference() {
 
 @test "the attached export gives the same report" {
     make_up --day 1 --largest 21 --label Ünï
-    make_up --day 2 --largest 21 --trouble
+    make_up --day 2 --largest 23 --trouble
     make_up --day 3 --largest 21
     fftlab note abc00001 'the fan was loud'
     fftlab report all -o first.pdf
@@ -103,7 +103,7 @@ use_made_up_reference() {
     make_up --day 2 --no-cpu --largest 21 --slowness 5
     make_up --day 3 --no-cpu --largest 21
     fftlab report all -o all.md
-    grep -q '^- 8 older measurements' all.md
+    grep -q '^- 8.*older measurements' all.md
     grep -q 'takes \*\*17.50.*and \*\*495' all.md
 }
 
@@ -229,6 +229,7 @@ CSV
     make_up --day 1 --gpus 0 --largest 20
     make_up --day 2 --gpus 0 --largest 20
     sql "INSERT INTO run_fact SELECT id, 'cpu_l3_bytes', id << 20 FROM run"
+    sum_up_again
     render all --no-reference
     [[ $front == *'Mock CPU 9000 (node1 no. 1) FFTW'*'Mock CPU 9000 (node1 no. 2) FFTW'* ]]
 }

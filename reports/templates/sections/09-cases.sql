@@ -46,7 +46,7 @@ SELECT CASE WHEN (SELECT systems FROM listed_systems) <= 4 THEN kind || ' ' || p
 FROM listed_case WHERE system_id = :system_id AND method = :method GROUP BY family;
 
 -- name: headline
-SELECT s.name, s.library, s.imported, a.timing, plural(count, 'case') AS cases, count > 1 AS several,
+SELECT s.name, s.library, s.imported, a.timing, plural(count, 'case') AS cases, most > least AS several,
        a.problem || coalesce(' (' || nullif(a.settings, '') || ')', '') AS quickest, duration(a.ms, a.noise) AS least,
        b.problem || coalesce(' (' || nullif(b.settings, '') || ')', '') AS longest, duration(b.ms, b.noise) AS most
 FROM (SELECT system_id, method, count(*) AS count, min(ms) AS least, max(ms) AS most FROM listed_case

@@ -63,7 +63,7 @@ gboolean sections_add_fleet_of(Report *report, Archive *archive, const GPtrArray
     if (!fleet)
         return is_only_absence(cause, error);
     if (fleet_census(fleet, FALSE).judged || fleet_census(fleet, TRUE).judged) {
-        fleet_add_finding(list_add_item(page_add_list(report_list(report, "findings"), NULL)), fleet);
+        fleet_add_finding(list_add_item(page_add_list(report_list(report, "changes"), NULL)), fleet);
         fleet_add_section(report_list(report, "fleet"), fleet);
     }
     return TRUE;
@@ -165,15 +165,19 @@ gboolean comparison_write_report(const Comparison *comparison, Archive *archive,
 gboolean across_write_report(const Across *across, Archive *archive, const Document *document, GError **error)
 {
     g_autoptr(GPtrArray) newest = g_ptr_array_new_with_free_func(pick_free);
-    for (int side = 0; side < 2; side++)
-        for (guint i = 0; i < across->cohorts[side]->len; i++)
+    g_autoptr(GPtrArray) past = g_ptr_array_new_with_free_func(pick_free);
+    for (int side = 0; side < 2; side++) {
+        for (guint i = 0; i < across->cohorts[side]->len; i++) {
             pick_last(newest, ((const Cohort *)across->cohorts[side]->pdata[i])->sittings);
+            pick_all(past, ((const Cohort *)across->cohorts[side]->pdata[i])->sittings);
+        }
+    }
     g_autoptr(Report) report = report_new(error);
     if (!report)
         return FALSE;
     across_add_verdict(report_list(report, "verdict"), across);
     across_add_section(report_list(report, "comparison"), across);
-    return report_add_picks(report, archive, newest, error) && report_render(report, document, error);
+    return render(report, archive, newest, past, document, error);
 }
 
 gboolean history_write_report(const History *history, Archive *archive, const Document *document,

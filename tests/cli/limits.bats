@@ -65,6 +65,7 @@ omits() {
     make_up --no-rivals
     make_up --no-rivals --no-ceilings --day 2
     sql "UPDATE fft_case SET batch = batch + 1 WHERE target_id = 2"
+    sum_up_again
     render all --no-reference
     says 'That leaves out 4 more cases of such a size, whose run measured no ceiling'
 }

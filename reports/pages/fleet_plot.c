@@ -24,7 +24,7 @@ static void add_panel(Plot *plot, const Squad *squad, Phase phase)
     const double highest = fmax(((const Card *)cards->pdata[cards->len - 1])->phases[phase].ratio, limit);
     const double margin = pow(highest / lowest, 0.12);
     Panel *panel = plot_add_panel(
-        plot, phase_names[phase], (Axis){"Rank, fastest first", SCALE_COUNT, 0, cards->len * 1.05 + 1},
+        plot, phase_names[phase], (Axis){"Rank, fastest first", SCALE_COUNT, 0, cards->len * 1.25 + 1},
         (Axis){"Time over the peers'", SCALE_RATIO, lowest / margin, highest * margin});
     trace_add(panel_add_trace(panel, TRACE_LEVELS, 0, NULL), (Point){.y = limit});
     Trace *pack = panel_add_trace(panel, TRACE_POINTS, 1, "not slower");

@@ -168,8 +168,10 @@ gboolean across_write_report(const Across *across, Archive *archive, const Docum
     g_autoptr(GPtrArray) past = g_ptr_array_new_with_free_func(pick_free);
     for (int side = 0; side < 2; side++) {
         for (guint i = 0; i < across->cohorts[side]->len; i++) {
-            pick_last(newest, ((const Cohort *)across->cohorts[side]->pdata[i])->sittings);
-            pick_all(past, ((const Cohort *)across->cohorts[side]->pdata[i])->sittings);
+            const Cohort *cohort = across->cohorts[side]->pdata[i];
+            for (guint j = 0; across_uses(across, cohort) && j < cohort->cards->len; j++)
+                pick_last(newest, cohort->cards->pdata[j]);
+            pick_all(past, cohort->sittings);
         }
     }
     g_autoptr(Report) report = report_new(error);

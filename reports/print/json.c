@@ -11,8 +11,12 @@ static void append_text(GString *line, const char *text)
     const char *at = text;
     while (g_ascii_isprint(*at) && *at != '"' && *at != '\\')
         at++;
-    json_t *value = *at ? json_string(text) : NULL;
-    g_autofree char *quoted = *at ? json_dumps(value, JSON_ENCODE_ANY) : g_strconcat("\"", text, "\"", NULL);
+    if (!*at) {
+        g_string_append_c(g_string_append_len(g_string_append_c(line, '"'), text, at - text), '"');
+        return;
+    }
+    json_t *value = json_string(text);
+    g_autofree char *quoted = json_dumps(value, JSON_ENCODE_ANY);
     g_string_append(line, quoted ? quoted : "null");
     json_decref(value);
 }

@@ -68,6 +68,7 @@ typedef struct {
     const Cohort *cohort;
     GPtrArray *cards; /* of Card, in the cohort's order */
     guint cases;
+    gboolean restless;       /* they are CPUs, or as noisy */
     Phase main_phase;        /* the one that stands for most cases */
     Pack packs[PHASE_COUNT]; /* of the cards' medians; all NAN where too few cards have the phase */
 } Squad;

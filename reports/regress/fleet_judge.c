@@ -13,6 +13,9 @@
 /* Healthy cards differ more on one case than on most of them. */
 #define CASE_ALLOWANCES 1.5
 
+/* Where launches scatter by more, whole runs wander too, as on a shared CPU. A GPU's stay under 4%. */
+#define RESTLESS_SCATTER 0.05
+
 /* A median's standard error is this many times a mean's. */
 #define MEDIAN_ERRORS 1.25
 
@@ -37,17 +40,17 @@ static Leeway leeway_of(const Entry *entry, const Squad *squad)
     const TierRule *steady = &tier_rules[TIER_STEADY], *setup = &tier_rules[TIER_SETUP],
                    *noisy = &tier_rules[TIER_NOISY];
     const Phase phase = entry->phase;
-    const gboolean cpus = cohort_is_of_cpus(squad->cohort);
     if (is_steady(entry))
-        return cpus ? leeway(steady->wander, 0, STEADY_LEVEL)
-                    : leeway(steady->allowance, steady->allowance, STEADY_LEVEL);
+        return squad->restless ? leeway(steady->wander, 0, STEADY_LEVEL)
+                               : leeway(steady->allowance, steady->allowance, STEADY_LEVEL);
     if (phase == PHASE_UPLOAD_PINNED || phase == PHASE_DOWNLOAD_PINNED)
         return leeway(noisy->least, noisy->allowance, OTHER_LEVEL);
     if (phase == PHASE_UPLOAD || phase == PHASE_DOWNLOAD || phase_traits[phase].method == METHOD_LADDER)
         return leeway(noisy->allowance, noisy->allowance, OTHER_LEVEL);
     if (rule_tier(entry->observation->subject, phase) == TIER_SETUP)
-        return leeway(cpus || phase_traits[phase].work == WORK_PLAN ? setup->wander : setup->allowance, 0,
-                      OTHER_LEVEL);
+        return leeway(squad->restless || phase_traits[phase].work == WORK_PLAN ? setup->wander
+                                                                               : setup->allowance,
+                      0, OTHER_LEVEL);
     return (Leeway){{log1p(noisy->allowance), 0, OTHER_LEVEL}, FALSE};
 }
 
@@ -165,6 +168,17 @@ static void survey(Squad *squad, const GPtrArray *entries)
     }
 }
 
+static gboolean is_restless(const Squad *squad, const GPtrArray *timed)
+{
+    guint steady = 0, scattered = 0;
+    for (guint i = 0; i < timed->len; i++) {
+        const Entry *entry = timed->pdata[i];
+        steady += is_steady(entry) ? 1 : 0;
+        scattered += is_steady(entry) && entry->scatter > RESTLESS_SCATTER;
+    }
+    return cohort_is_of_cpus(squad->cohort) || 2 * scattered > steady;
+}
+
 static void judge_cases(Squad *squad)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new();
@@ -178,6 +192,7 @@ static void judge_cases(Squad *squad)
         }
     }
     survey(squad, all);
+    squad->restless = is_restless(squad, timed);
     g_ptr_array_sort(timed, compare_tracks);
     for (guint start = 0, end = 0; start < timed->len; start = end) {
         while (end < timed->len && compare_tracks(&timed->pdata[start], &timed->pdata[end]) == 0)

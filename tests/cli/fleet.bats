@@ -67,6 +67,11 @@ called() {
     [[ $output != *GPU-2* ]]
 }
 
+@test "devices whose launches scatter widely are allowed more" {
+    cards 30 'factor = (1 + (launch - 2) / 12) * (card == 3 ? 1.2 : card == 4 ? 1.6 : 1)'
+    [[ $(called slower) == GPU-4:execute* ]]
+}
+
 @test "a card that is wrong is named, and one that lacks a phase or a case is still judged" {
     cards 8 'if (card == 2 && n == 1024) status = "wrong"; if (card == 3) { factor = 1.1; if (p == 2 || n == 8192) status = "absent" }'
     run -1 fftlab fleet

@@ -38,9 +38,22 @@ static void append_value(GString *line, const Cell *cell)
     }
 }
 
+/* What stands before the value of each column: a comma, its key and a colon. */
+static char **spell_keys(const Table *table)
+{
+    char **keys = g_new0(char *, table->columns->len + 1);
+    for (guint i = 0; i < table->columns->len; i++) {
+        GString *key = g_string_new(", ");
+        append_text(key, table_column(table, i)->title);
+        keys[i] = g_string_free(g_string_append(key, ": "), FALSE);
+    }
+    return keys;
+}
+
 static void put_records(FILE *stream, Table *table)
 {
     g_autoptr(GString) line = g_string_new(NULL);
+    g_auto(GStrv) keys = spell_keys(table);
     fprintf(stream, " \"%s\": [", table->name);
     const Cell *cells = NULL;
     for (guint row = 0; (cells = table_record(table, row)); row++) {
@@ -48,10 +61,9 @@ static void put_records(FILE *stream, Table *table)
         for (guint i = 0; i < table->columns->len; i++) {
             if (cells[i].type == CELL_BLANK)
                 continue;
-            append_text(g_string_append(line, line->len ? ", " : ""), table_column(table, i)->title);
-            append_value(g_string_append(line, ": "), &cells[i]);
+            append_value(g_string_append(line, keys[i]), &cells[i]);
         }
-        fprintf(stream, "%s\n  {%s}", row ? "," : "", line->str);
+        fprintf(stream, "%s\n  {%s}", row ? "," : "", line->str + MIN(line->len, strlen(", ")));
     }
     fputs("\n ]", stream);
 }

@@ -119,6 +119,7 @@ const checks = {
 };
 
 async function check(...names) {
+    await drawn;
     for (const name of names) await checks[name]();
     console.log("done");
 }

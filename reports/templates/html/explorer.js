@@ -101,7 +101,6 @@ class Explorer {
                 `The explorer holds ${most.toLocaleString("en")} times. A case that was measured again keeps only its ` +
                 `main phase${runs ? `, and the ${runs} oldest runs are left out` : ""}. Report fewer runs to see them.`));
         }
-        this.section.hidden = false;
         this.form.onchange = () => this.choose(this.readForm());
         addEventListener("hashchange", () => this.follow());
         if (!this.follow()) this.show(this.readAddress(""));

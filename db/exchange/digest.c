@@ -138,10 +138,25 @@ static int add_json(const char *bytes, size_t length, void *sum)
     return 0;
 }
 
+/* The first release did not read gearshifft's total, and a file keeps the id that it got then. */
+static void drop_totals(json_t *run)
+{
+    const json_t *targets = json_object_get(run, "targets");
+    for (size_t t = 0; t < json_array_size(targets); t++) {
+        const json_t *cases = json_object_get(json_array_get(targets, t), "cases");
+        for (size_t c = 0; c < json_array_size(cases); c++) {
+            const json_t *attempt = json_array_get(json_object_get(json_array_get(cases, c), "attempts"), 0);
+            json_object_del(json_object_get(attempt, "samples_ms"), phase_names[PHASE_TOTAL]);
+        }
+    }
+}
+
 char *digest_uuid(const Run *run)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     g_autoptr(json_t) json = codec_write_run(run);
+    if (strcmp(run->source, "gearshifft") == 0)
+        drop_totals(json);
     json_dump_callback(json, add_json, sum, JSON_COMPACT | JSON_SORT_KEYS);
     const char *hex = g_checksum_get_string(sum);
     /* Version 8 is the one for UUIDs of one's own making. */

@@ -54,7 +54,9 @@ SELECT 1 FROM measured;
 -- name: own_gpu_time
 SELECT 1 FROM tried WHERE gpu AND NOT reference AND status = 'ok' LIMIT 1;
 
--- Said only where there is no warning, and so no failure and no imported case.
+-- An imported case was never checked here.
 -- name: all_well
-SELECT part_of(sum(passed), sum(cases), 'case') AS cases, nullif(sum(cases) - sum(passed), 0) AS others
-FROM measured GROUP BY 'all';
+SELECT part_of(sum(passed), sum(cases), 'case') AS cases, nullif(sum(cases) - sum(passed), 0) AS others FROM measured
+WHERE (SELECT summary FROM request)
+  AND NOT EXISTS (SELECT 1 FROM tried WHERE NOT reference AND (imported OR status NOT IN ('ok', 'unsupported', 'skipped')))
+GROUP BY 'all' HAVING sum(passed) > 0;

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <locale.h>
 #include <signal.h>
+#include <sqlite3.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -147,6 +148,7 @@ static void fill_standard_streams(void)
 
 int main(int argc, char **argv)
 {
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* counting takes a lock at each allocation */
     fill_standard_streams();
     /* Text is UTF-8 whatever the locale, and numbers keep the C locale's point. */
     if (!setlocale(LC_CTYPE, "C.UTF-8"))

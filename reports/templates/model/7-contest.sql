@@ -90,10 +90,12 @@ CREATE INDEX crossover_by_series ON crossover (series_id, route);
 -- Each GPU's speed-up on its longest transform of the paper's, or else on its largest problem. A side's share is
 -- of the fastest copy in its own memory that the same run measured.
 CREATE TABLE showdown AS
-WITH chosen AS (
-    SELECT s.*, card_id, traffic_bytes, reference,
-           row_number() OVER (PARTITION BY s.system_id ORDER BY paper DESC, traffic_bytes DESC, case_id) AS choice
+WITH ordered AS (
+    SELECT case_id, row_number() OVER (PARTITION BY s.system_id ORDER BY paper DESC, traffic_bytes DESC, case_id) AS choice
     FROM speedup s JOIN tried USING (case_id) WHERE route = 3),
+chosen AS (
+    SELECT s.*, card_id, traffic_bytes, reference, choice
+    FROM ordered CROSS JOIN speedup s USING (case_id) CROSS JOIN tried USING (case_id) WHERE choice = 1 AND route = 3),
 bounded AS (
     SELECT c.*, (SELECT max(gbs) FROM ceiling WHERE run_id = c.run_id AND card_id = c.card_id AND name = 'device_copy') AS gpu_ceiling_gbs,
            (SELECT max(gbs) FROM ceiling WHERE run_id = c.run_id AND card_id = r.card_id AND name = 'host_copy') AS cpu_ceiling_gbs

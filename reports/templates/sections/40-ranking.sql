@@ -54,9 +54,9 @@ SELECT system_id, name, style FROM standing WHERE league = :league ORDER BY plac
 -- Eight of the shared problems, spread evenly over them.
 -- name: samples
 SELECT problem, kind || ' ' || placement AS kind, precision, size_label(shape) || coalesce(', ' || variant, '') AS size, batch FROM (
-    SELECT *, row_number() OVER (ORDER BY kind, precision, placement, rank, batch > 1, points, problem) - 1 AS place,
+    SELECT shared.*, row_number() OVER (ORDER BY kind, precision, placement, rank, batch > 1, points, problem) - 1 AS place,
            count(*) OVER () AS count
-    FROM shared WHERE league = :league AND system_id = (SELECT leader FROM standing WHERE league = :league))
+    FROM standing CROSS JOIN shared USING (league, system_id) WHERE league = :league AND standing.place = 1)
 WHERE count <= 8 OR place = 0 OR place * 7 / (count - 1) > (place - 1) * 7 / (count - 1) ORDER BY place;
 
 -- name: cell

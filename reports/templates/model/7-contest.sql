@@ -1,14 +1,18 @@
 -- The GPU against the CPU of its own host. Page one's speed-up is a row of `headline`.
 
+CREATE TABLE host_time AS
+SELECT run_id, problem, signal, case_id AS cpu_case_id, system_id AS cpu_id, threads, planner, ms AS cpu_ms, noise AS cpu_noise,
+       case_id IN tuned_case AS tuned, dense_rank() OVER (ORDER BY system_id, threads, planner) AS rival_id,
+       row_number() OVER (PARTITION BY run_id, problem, signal ORDER BY ms, case_id) = 1 AS fastest
+FROM steady WHERE on_host AND ms > 0;
+CREATE INDEX host_time_by_problem ON host_time (problem, run_id);
+
 -- A GPU's case beside a host library's on the same problem in the same run, so the two always share a host.
 CREATE TABLE pair AS
-SELECT g.system_id, g.run_id, g.case_id, g.problem, g.points, c.case_id AS cpu_case_id, c.system_id AS cpu_id,
-       c.threads, c.planner, c.ms AS cpu_ms, c.noise AS cpu_noise, c.case_id IN tuned_case AS tuned,
-       g.case_id IN (SELECT case_id FROM paper_case WHERE placement = 'out') AS paper,
-       dense_rank() OVER (ORDER BY c.system_id, c.threads, c.planner) AS rival_id,
-       row_number() OVER (PARTITION BY g.case_id ORDER BY c.ms, c.case_id) = 1 AS fastest
-FROM steady g CROSS JOIN steady c ON c.problem = g.problem AND c.run_id = g.run_id AND c.signal IS g.signal
-WHERE g.gpu AND g.latest AND c.on_host = 1 AND g.ms > 0 AND c.ms > 0;
+SELECT g.system_id, g.run_id, g.case_id, g.problem, g.points, cpu_case_id, cpu_id, c.threads, c.planner, cpu_ms, cpu_noise, tuned,
+       g.case_id IN (SELECT case_id FROM paper_case WHERE placement = 'out') AS paper, rival_id, fastest
+FROM steady g CROSS JOIN host_time c ON c.problem = g.problem AND c.run_id = g.run_id AND c.signal IS g.signal
+WHERE g.gpu AND g.latest AND g.ms > 0 ORDER BY g.case_id;
 CREATE INDEX pair_by_case ON pair (case_id);
 CREATE INDEX pair_of_paper ON pair (system_id, points) WHERE paper;
 

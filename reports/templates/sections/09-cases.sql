@@ -14,9 +14,19 @@ SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM setup WHERE NOT reference)
 OR EXISTS (SELECT 1 FROM runs WHERE id IN (SELECT run_id FROM listed_case) AND NOT imported
            AND substr(suite_name, 1, instr(suite_name || '+', '+') - 1) NOT IN ('paper', 'quick', 'full'));
 
+-- Page one takes each card's newest library and driver first, and only six.
+CREATE TABLE featured AS
+SELECT *, row_number() OVER (ORDER BY turn, card_id, system_id, cases DESC, method) AS place FROM (
+    SELECT system_id, s.card_id, method, style, count(*) AS cases, min(ms) AS least, max(ms) AS most,
+           full_name || CASE WHEN s.imported THEN ', by ' || timing ELSE '' END AS title,
+           dense_rank() OVER (PARTITION BY s.card_id, s.backend ORDER BY s.age, system_id) AS turn
+    FROM listed_case JOIN systems s ON s.id = system_id GROUP BY system_id, method);
+
 -- name: drawn
-SELECT system_id, method, style, full_name || CASE WHEN s.imported THEN ', by ' || timing ELSE '' END AS title
-FROM listed_case JOIN systems s ON s.id = system_id GROUP BY system_id, method ORDER BY system_id, method LIMIT 6;
+SELECT * FROM featured WHERE place <= 6 ORDER BY system_id, method;
+
+-- name: undrawn
+SELECT 1 FROM featured WHERE place > 6;
 
 -- Points that would be drawn on top of each other are drawn once.
 -- name: times
@@ -49,7 +59,6 @@ FROM listed_case WHERE system_id = :system_id AND method = :method GROUP BY fami
 SELECT s.name, s.library, s.imported, a.timing, plural(count, 'case') AS cases, most > least AS several,
        a.problem || coalesce(' (' || nullif(a.settings, '') || ')', '') AS quickest, duration(a.ms, a.noise) AS least,
        b.problem || coalesce(' (' || nullif(b.settings, '') || ')', '') AS longest, duration(b.ms, b.noise) AS most
-FROM (SELECT system_id, method, count(*) AS count, min(ms) AS least, max(ms) AS most FROM listed_case
-      GROUP BY system_id, method ORDER BY system_id, count DESC, method LIMIT 1) e JOIN systems s ON s.id = e.system_id
+FROM (SELECT system_id, method, cases AS count, least, most FROM featured WHERE place = 1) e JOIN systems s ON s.id = e.system_id
 JOIN listed_case a ON a.system_id = s.id AND a.method = e.method AND a.ms = least
 JOIN listed_case b ON b.system_id = s.id AND b.method = e.method AND b.ms = most LIMIT 1;

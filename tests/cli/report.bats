@@ -222,7 +222,7 @@ CSV
     fftlab import two.csv
     render all
     [[ $front == *'on average (case by case, the second takes 0.50 to 2.04 times as long)'* ]]
-    [[ $front == *'On Card (cuFFT 11, imported), cuFFT takes from 1.00 ms'*'timed by an unstated method'* ]]
+    [[ $front == *'On Card (cuFFT 12, imported), cuFFT takes 2.00 ms for c2c '*'timed by an unstated method'* ]]
 }
 
 @test "two machines of one name and CPU model are not taken for one" {

@@ -11,7 +11,6 @@ FROM fft_case c JOIN targets t ON t.id = c.target_id
 WHERE status IS NOT NULL;
 CREATE UNIQUE INDEX tried_by_case ON tried (case_id);
 CREATE INDEX tried_by_system ON tried (system_id, method, points);
-CREATE INDEX tried_by_problem ON tried (problem, run_id);
 
 -- A row per phase of each case that passed its check. `noise` is half the range of the launches' medians, as
 -- a share of the time. One launch gives none: its samples agree far better than two launches would.

@@ -30,9 +30,9 @@ SELECT 1 FROM featured WHERE place > 6;
 
 -- Points that would be drawn on top of each other are drawn once.
 -- name: times
-SELECT log2(1.0 * points * batch) AS x, min(ms) AS y FROM listed_case
+SELECT log2(points) AS x, min(ms / batch) AS y FROM listed_case
 WHERE system_id = :system_id AND method = :method AND ms > 0
-GROUP BY round(8 * log2(1.0 * points * batch)), round(8 * log2(ms));
+GROUP BY round(8 * log2(points)), round(8 * log2(ms / batch));
 
 -- A page or two of cases stand in the section, and ten in an appendix. More are only summed up.
 -- name: amount

@@ -158,6 +158,7 @@ gboolean comparison_write_report(const Comparison *comparison, Archive *archive,
     for (guint i = 0; i < comparison->pairs->len; i++) {
         pick_all(past, ((const Pair *)comparison->pairs->pdata[i])->base);
         pick_all(past, ((const Pair *)comparison->pairs->pdata[i])->new);
+        pick_all(past, ((const Pair *)comparison->pairs->pdata[i])->rechecks);
     }
     return render(report, archive, newest, past, document, error);
 }

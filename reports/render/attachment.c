@@ -3,26 +3,27 @@
 #include "db/exchange/export.h"
 #include "db/sql.h"
 
-/* Counting is quick, and spares the loading of runs that could never fit. */
-static gboolean has_few_cases(Archive *archive, const GPtrArray *picks)
+/* An export holds a whole run in memory, so large ones are never begun. */
+static gboolean may_fit(Archive *archive, const GPtrArray *picks)
 {
-    int64_t cases = 0;
-    for (guint i = 0; i < picks->len && cases <= ATTACHMENT_MOST_CASES; i++) {
+    int64_t launches = 0;
+    for (guint i = 0; i < picks->len; i++) {
         const GArray *ids = ((const Pick *)picks->pdata[i])->target_ids;
-        for (guint j = 0; j < ids->len; j++)
-            cases += sql_integer(archive, "SELECT count(*) FROM fft_case WHERE target_id = ?", "l",
-                                 g_array_index(ids, int64_t, j));
+        for (guint j = 0; j < ids->len && launches <= ATTACHMENT_MOST_LAUNCHES; j++)
+            launches += sql_integer(
+                archive, "SELECT count(*) FROM fft_case JOIN attempt ON case_id = id WHERE target_id = ?",
+                "l", g_array_index(ids, int64_t, j));
     }
-    return cases <= ATTACHMENT_MOST_CASES;
+    return launches <= ATTACHMENT_MOST_LAUNCHES;
 }
 
 gboolean attachment_make(Archive *archive, const GPtrArray *picks, char **json, GError **error)
 {
     *json = NULL;
-    const gboolean few = has_few_cases(archive, picks);
+    const gboolean small = may_fit(archive, picks);
     if (!sql_check(archive, error))
         return FALSE;
-    if (!few)
+    if (!small)
         return TRUE;
 
     /* A write past the end fails, and that stops the export. */

@@ -161,7 +161,7 @@ gboolean report_attach(Report *report, Archive *archive, const GPtrArray *picks,
                        GError **error)
 {
     g_autofree char *limit =
-        g_strdup_printf("%d cases or %d MiB", ATTACHMENT_MOST_CASES, ATTACHMENT_MOST_MIB);
+        g_strdup_printf("%d MiB or %d launches of cases", ATTACHMENT_MOST_MIB, ATTACHMENT_MOST_LAUNCHES);
     return !document_is_pdf(document) ||
            (attachment_make(archive, picks, &report->attachment, error) &&
             execute(report, error, "UPDATE request SET attached = ?, attachment_limit = ?",

@@ -60,6 +60,7 @@ use_made_up_reference() {
     [ "$(grep -c 'Time of each case\|Time of one real-to-complex' ours.md)" -eq "$(grep -c 'Time of one real-to-complex' paper.md)" ]
 }
 
+# shellcheck disable=SC2016 # the dollar is text
 @test "a title and an author print as they were written" {
     make_up --largest 20
     render --title '100% \input{x} $a_b$ **c** <<d>>' --author 'Лаб & Co) #1' --sections devices
@@ -92,9 +93,9 @@ use_made_up_reference() {
 }
 
 @test "past the limit a PDF says that its data was left out" {
-    make_up --gpus 0 --largest 20 --cases 2500 --launches 1
+    make_up --gpus 0 --largest 20 --cases 500 --launches 15
     render --no-reference --sections method
-    [[ $text == *'The data was left out of this PDF, since it is over 5000 cases or 20 MiB'* ]]
+    [[ $text == *'The data was left out of this PDF, since it is over 20 MiB or 15000 launches of cases'* ]]
     [ "$(pdfdetach -list report.pdf)" = '0 embedded files' ]
 }
 

@@ -29,6 +29,10 @@ slow_down() {
     [[ $(fftlab list | grep -c 'open cases only') = 3 ]]
     run -1 fftlab compare before after
     [[ $output = *'1.500 at first'* ]]
+    pdfdetach -saveall report.pdf
+    fftlab import --db carried.db runs.json
+    run -1 fftlab compare --db carried.db before after
+    [[ $output = *'1.500 at first'* ]]
 }
 
 @test "a suspect that does not repeat is cleared" {

@@ -221,7 +221,6 @@ static gboolean measure(Trial *trial, GError **error)
     trial->backend->describe_plan(trial->plan, job->attempt->facts);
     share_span(trial);
 
-    const gboolean first_check = job->verified.digest == 0;
     if (!steady_measure(trial, error) || !repeat_download(trial, error) ||
         !repeat_pinned_copies(trial, error))
         return FALSE;
@@ -229,7 +228,7 @@ static gboolean measure(Trial *trial, GError **error)
     if (!tear_down(trial, error) ||
         !verify_output(job, trial->problem, trial->host_input, trial->host_output, error))
         return FALSE;
-    verify_keep_spectrum(job, trial->host_output, first_check);
+    verify_keep_spectrum(job, trial->host_output, job->attempt->launch == 1);
     return TRUE;
 }
 

@@ -36,13 +36,21 @@ gboolean placement_can_move(const Trial *trial)
 }
 
 /* Planning may overwrite the new operands, so the input comes over after it. */
-static gboolean settle(Trial *trial, const Operands *old, GError **error)
+static gboolean settle(Trial *trial, CopyKind kind, const void *input, GError **error)
 {
     if (!operands_allocate(trial, &trial->operands, error) ||
         (!trial->plan && !(trial->plan = trial->backend->plan(&trial->job->spec, trial->operands, error))))
         return FALSE;
-    return trial->runtime->copy(COPY_WITHIN, trial->operands.in, old->in, trial->input_bytes, error) &&
+    return trial->runtime->copy(kind, trial->operands.in, input, trial->input_bytes, error) &&
            trial->runtime->wait(error);
+}
+
+/* A plan's first call may load code, and would wait for ever behind a span's gate. */
+static gboolean make_first_call(Ring *ring, GError **error)
+{
+    const Trial *trial = ring->trial;
+    return ring_fill(ring, error) && ring_restore(ring, 1, error) &&
+           trial->backend->execute(trial->plan, ring->operands, 1, error) && trial->runtime->wait(error);
 }
 
 gboolean placement_move(Ring *ring, Spacers *spacers, GError **error)
@@ -53,10 +61,15 @@ gboolean placement_move(Ring *ring, Spacers *spacers, GError **error)
     if (!add_spacers(spacers, error))
         return FALSE;
     Operands old = trial->operands;
-    const gboolean settled = settle(trial, &old, error);
+    const gboolean settled = settle(trial, COPY_WITHIN, old.in, error);
     operands_release(trial, &old);
+    return settled && make_first_call(ring, error);
+}
 
-    /* A plan's first call may load code, and would wait for ever behind a span's gate. */
-    return settled && ring_fill(ring, error) && ring_restore(ring, 1, error) &&
-           trial->backend->execute(trial->plan, ring->operands, 1, error) && trial->runtime->wait(error);
+gboolean placement_retreat(Ring *ring, Spacers *spacers, GError **error)
+{
+    Trial *trial = ring->trial;
+    spacers_clear(spacers);
+    operands_release(trial, &trial->operands);
+    return settle(trial, COPY_UPLOAD, trial->host_input, error) && make_first_call(ring, error);
 }

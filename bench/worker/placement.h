@@ -18,3 +18,7 @@ gboolean placement_can_move(const Trial *trial);
 
 /* Gives the ring's trial new buffers that hold the same input, and a new plan if planning is quick. */
 gboolean placement_move(Ring *ring, Spacers *spacers, GError **error);
+
+/* After a move that ran out of memory: gives the spacers up, and sets the case up again with no second copy.
+ */
+gboolean placement_retreat(Ring *ring, Spacers *spacers, GError **error);

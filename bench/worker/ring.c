@@ -1,5 +1,8 @@
 #include "bench/worker/ring.h"
 
+/* Where one execution is a longer loop of the library's calls, its graph would take too long to build. */
+enum { MOST_CAPTURED_CALLS = 1024 };
+
 gboolean operands_allocate(const Trial *trial, Operands *operands, GError **error)
 {
     *operands = (Operands){.in = trial->runtime->allocate(trial->input_bytes, error)};
@@ -22,7 +25,9 @@ void operands_release(const Trial *trial, Operands *operands)
 Graph *operands_capture(const Trial *trial, const Operands *operands, guint count)
 {
     const Runtime *runtime = trial->runtime;
-    if (!trial->backend->can_be_captured || !runtime->capture_begin())
+    if (!trial->backend->can_be_captured ||
+        facts_number(trial->job->attempt->facts, "library_calls") > MOST_CAPTURED_CALLS ||
+        !runtime->capture_begin())
         return NULL;
     const gboolean queued = trial->backend->execute(trial->plan, operands, count, NULL);
     Graph *graph = runtime->capture_end();

@@ -1,6 +1,7 @@
 /* Times a plan that is in use: many calls back to back, each on intact input. */
 #include <math.h>
 
+#include "base/error.h"
 #include "bench/worker/clock.h"
 #include "bench/worker/control.h"
 #include "bench/worker/memory.h"
@@ -70,6 +71,24 @@ static gboolean warm_up(Ring *ring, Pace *pace, GError **error)
     return TRUE;
 }
 
+/* Queues come in a faster and a slower kind, and the median of such a mixture would be now one and now the
+ * other. So a sample is the mean of two queues, unless the call is too long to show the difference. */
+static gboolean take_mixed_sample(Ring *ring, const Pace *pace, double *call_ms, GError **error)
+{
+    const Runtime *runtime = ring->trial->runtime;
+    if (!runtime->next_queue || pace->call_ms > queue_felt_ms)
+        return ring_sample(ring, pace->calls, call_ms, error);
+    *call_ms = 0;
+    for (int i = 0; i < QUEUES_PER_SAMPLE; i++) {
+        double part_ms;
+        runtime->next_queue();
+        if (!ring_sample(ring, pace->calls, &part_ms, error))
+            return FALSE;
+        *call_ms += part_ms / QUEUES_PER_SAMPLE;
+    }
+    return TRUE;
+}
+
 /* A machine's speed can change within milliseconds, so the control goes between the samples. A call that is
  * short enough to miss the cache that the control took from it is then made once untimed. */
 static gboolean take_control(Ring *ring, const Pace *pace, GArray *controls_ms, GError **error)
@@ -102,6 +121,7 @@ static gboolean sample_phase(Ring *ring, SampleKind kind, const Pace *pace, GErr
         double call_ms;
         if (!(kind == SAMPLE_POISONED ? take_poisoned_sample(ring, &call_ms, error)
               : kind == SAMPLE_COLD   ? take_cold_sample(ring, &call_ms, error)
+              : kind == SAMPLE_STEADY ? take_mixed_sample(ring, pace, &call_ms, error)
                                       : ring_sample(ring, pace->calls, &call_ms, error)))
             return FALSE;
         attempt_add_sample(job->attempt, phase, call_ms);
@@ -110,24 +130,6 @@ static gboolean sample_phase(Ring *ring, SampleKind kind, const Pace *pace, GErr
         const double last_ms = control_time_ms();
         g_array_append_val(controls_ms, last_ms);
         facts_set_real(job->attempt->facts, "control_ms", summary_quantile(controls_ms, 0.5));
-    }
-    return TRUE;
-}
-
-/* Queues come in a faster and a slower kind, and the median of such a mixture would be now one and now the
- * other. So a sample is the mean of two queues, unless the call is too long to show the difference. */
-static gboolean take_mixed_sample(Ring *ring, const Pace *pace, double *call_ms, GError **error)
-{
-    const Runtime *runtime = ring->trial->runtime;
-    if (!runtime->next_queue || pace->call_ms > queue_felt_ms)
-        return ring_sample(ring, pace->calls, call_ms, error);
-    *call_ms = 0;
-    for (int i = 0; i < QUEUES_PER_SAMPLE; i++) {
-        double part_ms;
-        runtime->next_queue();
-        if (!ring_sample(ring, pace->calls, &part_ms, error))
-            return FALSE;
-        *call_ms += part_ms / QUEUES_PER_SAMPLE;
     }
     return TRUE;
 }
@@ -146,15 +148,27 @@ static gboolean sample_placement(Ring *ring, const Pace *pace, GArray *means_ms,
     return TRUE;
 }
 
-/* A card that has paused for the move stalls once, a millisecond or so after it starts again. */
-static gboolean move_and_warm_up(Ring *ring, const Pace *pace, Spacers *spacers, GError **error)
+/* A card that has paused for a move stalls once, a millisecond or so after it starts again. */
+static gboolean warm_up_again(Ring *ring, const Pace *pace, GError **error)
 {
-    gboolean sound = placement_move(ring, spacers, error);
+    gboolean sound = TRUE;
     double unused_ms;
     for (const int64_t start_ns = clock_ns();
          sound && clock_ms_since(start_ns) < ring->trial->job->settings.warmup_ms;)
         sound = ring_sample(ring, pace->calls, &unused_ms, error);
     return sound;
+}
+
+/* Memory that was free may since have gone to another process. The case then makes do with one place. */
+static gboolean sample_after_failed_move(Ring *ring, const Pace *pace, Spacers *spacers, const GError *cause,
+                                         GError **error)
+{
+    if (cause->code != ERROR_NO_MEMORY) {
+        g_propagate_error(error, g_error_copy(cause));
+        return FALSE;
+    }
+    return placement_retreat(ring, spacers, error) && warm_up_again(ring, pace, error) &&
+           sample_phase(ring, SAMPLE_STEADY, pace, error);
 }
 
 /* Samples in one place agree far better than two places do, so the stopping rule counts places. */
@@ -170,7 +184,10 @@ static gboolean sample_placements(Ring *ring, const Pace *pace, GError **error)
         facts_set_integer(job->attempt->facts, "placements", means_ms->len);
         if (stopping_is_done(means_ms, clock_ms_since(start_ns) / placements_share, effort, &job->settings))
             return TRUE;
-        if (!move_and_warm_up(ring, pace, &spacers, error))
+        g_autoptr(GError) cause = NULL;
+        if (!placement_move(ring, &spacers, &cause))
+            return sample_after_failed_move(ring, pace, &spacers, cause, error);
+        if (!warm_up_again(ring, pace, error))
             break;
     }
     return FALSE;
@@ -185,8 +202,20 @@ static gboolean sample_steadily(Ring *ring, Pace *pace, GError **error)
                : sample_phase(ring, SAMPLE_STEADY, pace, error);
 }
 
+/* The fact `gated` speaks for every phase, so a later one that let launch latency in is dropped. */
+static gboolean sample_later_phase(Ring *ring, SampleKind kind, const Pace *pace, GError **error)
+{
+    const gboolean gated = ring->gated;
+    if (!sample_phase(ring, kind, pace, error))
+        return FALSE;
+    if (gated && !ring->gated)
+        g_clear_pointer(&ring->trial->job->attempt->samples_ms[sampled_phases[kind]], g_array_unref);
+    ring->gated = gated;
+    return TRUE;
+}
+
 /* The calls of one span, as a graph. Its first launch uploads it, and so must not wait behind a span's gate.
- */
+ * A graph that cannot be launched costs the case only this phase. */
 static gboolean sample_graph(Ring *ring, Pace pace, GError **error)
 {
     const Runtime *runtime = ring->trial->runtime;
@@ -195,8 +224,8 @@ static gboolean sample_graph(Ring *ring, Pace pace, GError **error)
     if (!ring->graph)
         return TRUE;
     const gboolean sampled = ring_restore(ring, pace.calls, error) &&
-                             runtime->graph_launch(ring->graph, error) && runtime->wait(error) &&
-                             sample_phase(ring, SAMPLE_GRAPH, &pace, error);
+                             (!runtime->graph_launch(ring->graph, NULL) ||
+                              (runtime->wait(error) && sample_later_phase(ring, SAMPLE_GRAPH, &pace, error)));
     g_clear_pointer(&ring->graph, runtime->graph_free);
     return sampled;
 }
@@ -287,7 +316,7 @@ gboolean steady_measure(Trial *trial, GError **error)
     if (job->settings.energy && runtime->energy_j && !ring.pristine && !measure_energy(&ring, error))
         return FALSE;
     if (!sample_graph(&ring, pace, error) ||
-        (runtime->evict && !sample_phase(&ring, SAMPLE_COLD, &pace, error)))
+        (runtime->evict && !sample_later_phase(&ring, SAMPLE_COLD, &pace, error)))
         return FALSE;
     double unused_ms;
     protocol_stage(phase_names[PHASE_EXECUTE]);

@@ -172,6 +172,53 @@ static void test_a_stall_does_not_decide_the_time(void)
 
 static GHashTable *places; /* the outputs that calls have gone to */
 static int queue_turns;
+static int allocations, refused_allocation; /* counted from the first sample; 0 refuses none */
+static int graph_launches;
+static gboolean captured, in_graph_span;
+
+static enum { GRAPH_SOUND, GRAPH_REFUSED, GRAPH_UNGATED, GRAPH_OF_LONG_LOOP } graph_fault;
+
+static void *allocate_or_refuse(uint64_t bytes, GError **error)
+{
+    if (watched->samples_ms[PHASE_EXECUTE] && ++allocations == refused_allocation) {
+        error_set(error, ERROR_NO_MEMORY, "another process took it");
+        return NULL;
+    }
+    return fftw_backend.runtime->allocate(bytes, error);
+}
+
+static gboolean begin_capture(void)
+{
+    return TRUE;
+}
+
+static Graph *end_capture(void)
+{
+    return g_malloc(1);
+}
+
+static gboolean launch_graph(const Graph *graph, GError **error)
+{
+    if (graph_fault == GRAPH_REFUSED)
+        return error_set(error, ERROR_ENVIRONMENT, "no room for the graph");
+    in_graph_span = graph_launches++ > 0;
+    return TRUE;
+}
+
+static void describe_graph(const Graph *graph, Facts *facts)
+{
+    facts_set_integer(facts, "kernel_count", 1);
+}
+
+static void free_graph(Graph *graph)
+{
+    g_free(graph);
+}
+
+static void describe_loop(const Plan *plan, Facts *facts)
+{
+    facts_set_integer(facts, "library_calls", graph_fault == GRAPH_OF_LONG_LOOP ? 100000 : 1);
+}
 
 static gboolean execute_and_note(Plan *plan, const Operands *operands, guint count, GError **error)
 {
@@ -183,7 +230,8 @@ static gboolean execute_and_note(Plan *plan, const Operands *operands, guint cou
 static gboolean end_span(double *elapsed_ms, gboolean *gated, GError **error)
 {
     *elapsed_ms = queue_turns % 2 ? 0.11 : 0.1;
-    *gated = TRUE;
+    *gated = !(in_graph_span && graph_fault == GRAPH_UNGATED);
+    in_graph_span = FALSE;
     return TRUE;
 }
 
@@ -203,17 +251,37 @@ static gboolean measure_on_device(Job *job, uint64_t (*free_bytes)(void), GError
     runtime.is_host = FALSE;
     runtime.span_end = end_span;
     runtime.next_queue = next_queue;
+    runtime.allocate = allocate_or_refuse;
+    runtime.capture_begin = begin_capture;
+    runtime.capture_end = end_capture;
+    runtime.graph_launch = launch_graph;
+    runtime.graph_describe = describe_graph;
+    runtime.graph_free = free_graph;
     runtime.free_bytes = free_bytes ? free_bytes : runtime.free_bytes;
     Backend backend = fftw_backend;
     backend.runtime = &runtime;
     backend.prepare_plan = count_plan;
     backend.execute = execute_and_note;
+    backend.describe_plan = describe_loop;
+    backend.can_be_captured = captured;
     const DeviceTraits traits = {.sample_ms = 0.01, .most_calls = 1, .placement_matters = TRUE};
     g_autofree void *input = input_new(&job->spec, job->settings.seed, NULL);
     true_input = input;
     job->settings.budget_ms = 1e6;
     places = g_hash_table_new(NULL, NULL);
-    return measure_phases(&backend, &traits, job, error);
+    allocations = graph_launches = 0;
+    watched = job->attempt;
+    const gboolean measured = measure_phases(&backend, &traits, job, error);
+    watched = NULL;
+    return measured;
+}
+
+/* Each sample is half of one kind of queue, and half of the other. */
+static void assert_queues_are_mixed(const Attempt *attempt)
+{
+    const GArray *samples_ms = attempt->samples_ms[PHASE_EXECUTE];
+    for (guint i = 0; i < samples_ms->len; i++)
+        g_assert_cmpfloat(fabs(g_array_index(samples_ms, double, i) - 0.105), <, 1e-9);
 }
 
 static void test_a_device_is_sampled_in_several_places(void)
@@ -224,10 +292,7 @@ static void test_a_device_is_sampled_in_several_places(void)
         g_assert_cmpint(measure_on_device(&job, NULL, NULL), ==, fault == SOUND);
         g_assert_cmpfloat(facts_number(job.attempt->facts, "placements"), ==, 6);
         g_assert_cmpuint(g_hash_table_size(places), >=, 2);
-        const GArray *samples_ms = job.attempt->samples_ms[PHASE_EXECUTE];
-        for (guint j = 0; j < samples_ms->len;
-             j++) /* each is half of one kind of queue, and half of the other */
-            g_assert_cmpfloat(fabs(g_array_index(samples_ms, double, j) - 0.105), <, 1e-9);
+        assert_queues_are_mixed(job.attempt);
         g_assert_null(facts_find(job.attempt->facts, "control_ms"));
         g_hash_table_unref(places);
         attempt_free(job.attempt);
@@ -243,10 +308,49 @@ static void test_a_case_that_fills_the_device_stays_in_one_place(void)
     g_assert_true(measure_on_device(&job, little_is_free, NULL));
     g_assert_null(facts_find(job.attempt->facts, "placements"));
     g_assert_cmpuint(job.attempt->samples_ms[PHASE_EXECUTE]->len, >=, 10);
+    assert_queues_are_mixed(job.attempt);
     g_assert_cmpuint(job.attempt->samples_ms[PHASE_UPLOAD]->len, ==, 2);
     g_assert_cmpuint(job.attempt->samples_ms[PHASE_DOWNLOAD]->len, ==, 2);
     g_hash_table_unref(places);
     attempt_free(job.attempt);
+}
+
+/* A spacer, the input or the output, of the first move or of the second. */
+static void test_a_move_that_runs_out_of_memory_costs_no_case(void)
+{
+    fault = SOUND;
+    for (int i = 0; i < 12; i++) {
+        Job job = job_for((Problem){KIND_R2C, {1, {4096}}, 3, PRECISION_SINGLE, .placement = i % 2});
+        job.settings.repeats = 2;
+        refused_allocation = 1 + i / 2;
+        g_assert_true(measure_on_device(&job, NULL, NULL));
+        g_assert_cmpfloat(facts_number(job.attempt->facts, "placements"), <=, 2);
+        g_assert_cmpuint(job.attempt->samples_ms[PHASE_EXECUTE]->len, >=, 10);
+        g_hash_table_unref(places);
+        attempt_free(job.attempt);
+    }
+    refused_allocation = 0;
+    g_assert_cmpint(calls_on_spoiled_input, ==, 0);
+}
+
+static void test_a_troubled_graph_costs_only_its_phase(void)
+{
+    fault = SOUND;
+    captured = TRUE;
+    for (graph_fault = GRAPH_SOUND; graph_fault <= GRAPH_OF_LONG_LOOP; graph_fault++) {
+        Job job = job_for((Problem){KIND_C2C, {1, {64}}, 1, PRECISION_SINGLE, .placement = PLACEMENT_OUT});
+        job.settings.repeats = 2;
+        g_assert_true(measure_on_device(&job, little_is_free, NULL));
+        g_assert_cmpint(job.attempt->samples_ms[PHASE_EXECUTE_GRAPH] != NULL, ==, graph_fault == GRAPH_SOUND);
+        g_assert_nonnull(job.attempt->samples_ms[PHASE_EXECUTE_COLD]);
+        g_assert_cmpfloat(facts_number(job.attempt->facts, "gated"), ==, 1);
+        g_assert_cmpint(facts_find(job.attempt->facts, "kernel_count") == NULL, ==,
+                        graph_fault == GRAPH_OF_LONG_LOOP);
+        g_hash_table_unref(places);
+        attempt_free(job.attempt);
+    }
+    graph_fault = GRAPH_SOUND;
+    captured = FALSE;
 }
 
 /* The definition of the transform, so that FFTW is not the only witness for the reference. */
@@ -317,6 +421,12 @@ static void test_paper_peaks(void)
     g_assert_cmpfloat(fabs(facts_number(facts, "peak2_height") - 0.25), <, 0.001);
     g_assert_cmpfloat(fabs(facts_number(facts, "peak3_height") - 0.15), <, 0.001);
     attempt_free(job.attempt);
+
+    /* A second card of the model begins with the first one's digest, and still needs its own spectrum. */
+    job.attempt = attempt_new(1);
+    g_assert_true(measure(&job, NULL));
+    g_assert_cmpuint(job.attempt->spectrum->len, >, 0);
+    attempt_free(job.attempt);
 }
 
 static void test_stopping(void)
@@ -357,6 +467,8 @@ int main(int argc, char **argv)
     g_test_add_func("/measure/stall", test_a_stall_does_not_decide_the_time);
     g_test_add_func("/measure/placements", test_a_device_is_sampled_in_several_places);
     g_test_add_func("/measure/one-place", test_a_case_that_fills_the_device_stays_in_one_place);
+    g_test_add_func("/measure/failed-move", test_a_move_that_runs_out_of_memory_costs_no_case);
+    g_test_add_func("/measure/troubled-graph", test_a_troubled_graph_costs_only_its_phase);
     g_test_add_func("/measure/reference", test_reference_agrees_with_the_definition);
     g_test_add_func("/measure/first-of-the-worst", test_first_of_the_worst_items_is_named);
     g_test_add_func("/measure/half", test_half_round_trip);

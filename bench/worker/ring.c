@@ -97,7 +97,7 @@ gboolean ring_time(Ring *ring, guint count, double *total_ms, GError **error)
     gboolean gated = FALSE;
     const gboolean ended = trial->runtime->span_end(&elapsed_ms, &gated, queued ? error : NULL);
     *total_ms += elapsed_ms;
-    ring->gated &= gated;
+    ring->ungated_spans += !gated;
     return queued && ended;
 }
 

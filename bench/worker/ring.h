@@ -8,9 +8,9 @@ typedef struct {
     Trial *trial;
     Operands *operands; /* the first are the trial's own */
     guint count;
-    void *pristine; /* the input, on the device; NULL if calls leave theirs alone */
-    gboolean gated; /* every span so far */
-    Graph *graph;   /* while it is set, a span replays this in place of making the calls */
+    void *pristine;      /* the input, on the device; NULL if calls leave theirs alone */
+    guint ungated_spans; /* so far */
+    Graph *graph;        /* while it is set, a span replays this in place of making the calls */
 } Ring;
 
 /* One call's buffers. Release them even if allocating failed. */

@@ -202,15 +202,16 @@ static gboolean sample_steadily(Ring *ring, Pace *pace, GError **error)
                : sample_phase(ring, SAMPLE_STEADY, pace, error);
 }
 
-/* The fact `gated` speaks for every phase, so a later one that let launch latency in is dropped. */
+/* The fact `gated` speaks for every phase, so a later one whose median includes launch latency is dropped. */
 static gboolean sample_later_phase(Ring *ring, SampleKind kind, const Pace *pace, GError **error)
 {
-    const gboolean gated = ring->gated;
+    Attempt *attempt = ring->trial->job->attempt;
+    GArray **samples_ms = &attempt->samples_ms[sampled_phases[kind]];
+    ring->ungated_spans = 0;
     if (!sample_phase(ring, kind, pace, error))
         return FALSE;
-    if (gated && !ring->gated)
-        g_clear_pointer(&ring->trial->job->attempt->samples_ms[sampled_phases[kind]], g_array_unref);
-    ring->gated = gated;
+    if (facts_number(attempt->facts, "gated") == 1 && 2 * ring->ungated_spans >= (*samples_ms)->len)
+        g_clear_pointer(samples_ms, g_array_unref);
     return TRUE;
 }
 
@@ -270,7 +271,7 @@ static void record_conditions(const Ring *ring, guint calls)
         trial->runtime->collect_load(facts);
     facts_set_integer(facts, "calls_per_sample", calls);
     if (!trial->runtime->is_host)
-        facts_set_integer(facts, "gated", ring->gated);
+        facts_set_integer(facts, "gated", ring->ungated_spans == 0);
     if (trial->traits.cache_bytes)
         facts_set_integer(facts, "fits_cache",
                           problem_footprint_bytes(trial->problem) <= trial->traits.cache_bytes);
@@ -298,7 +299,7 @@ gboolean steady_measure(Trial *trial, GError **error)
     const Job *job = trial->job;
     const Runtime *runtime = trial->runtime;
     protocol_stage(phase_names[PHASE_EXECUTE]);
-    g_auto(Ring) ring = {.trial = trial, .gated = TRUE};
+    g_auto(Ring) ring = {.trial = trial};
     if (!ring_fill(&ring, error))
         return FALSE;
 

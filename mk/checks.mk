@@ -22,6 +22,7 @@ run-tests: $(PROGRAMS) $(TEST_HELPERS) $(filter-out %.bats,$(TEST_PROGRAMS))
 
 FILES       ?= $(shell find base bench cli collectors configs db reports scripts tests .ci -type f 2>/dev/null)
 C_FILES      = $(filter %.c %.h %.cu %.cpp %.cl,$(FILES))
+FORMATTED    = $(C_FILES) $(filter %.js,$(FILES))
 SHELL_FILES  = $(shell awk 'FNR == 1 { if (/^.!.*(sh|bats)$$/ || FILENAME ~ /\.bash$$/) print FILENAME; nextfile }' \
                /dev/null $(FILES))
 LINT_STAMPS  = $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter-out $(UNBUILT),$(filter %.c,$(FILES))))
@@ -29,7 +30,7 @@ LINT_STAMPS  = $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter-out $(UNBUILT),$(filte
 run-lint: lint-format lint-imports lint-shell $(LINT_STAMPS)
 
 lint-format:
-	@$(if $(C_FILES),clang-format --dry-run --Werror $(C_FILES))
+	@$(if $(strip $(FORMATTED)),clang-format --dry-run --Werror $(FORMATTED))
 
 lint-imports:
 	@scripts/check-imports $(C_FILES)
@@ -46,6 +47,6 @@ $(BUILD)/lint/%.ok: %.c .clang-tidy | $(GENERATED)
 	@touch $@
 
 format:
-	clang-format -i $(C_FILES)
+	clang-format -i $(FORMATTED)
 
 -include $(shell find $(BUILD)/lint -name '*.d' 2>/dev/null)

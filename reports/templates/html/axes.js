@@ -25,7 +25,8 @@ function roundNumbers(low, high, most, least = 0) {
  */
 function tickValues(axis, most) {
     const {scale, low, high} = axis;
-    if (scale === "length" && high - low < 1.5) return roundNumbers(2 ** low, 2 ** high, most / 2, 1).map(Math.log2);
+    if (scale === "length" && high - low < 1.5)
+        return roundNumbers(2 ** low, 2 ** high, most / 2, 1).map(Math.log2);
     if (!isLogarithmic(axis) || high / low < 5) {
         return roundNumbers(low, high, most, scale === "length" || scale === "count" ? 1 : 0);
     }
@@ -77,7 +78,8 @@ function scaleOptions(axis, named) {
 function zoomTo(chart, panel, pixels) {
     for (const name of ["x", "y"]) {
         const ends = pixels[name].map((pixel) => chart.scales[name].getValueForPixel(pixel));
-        const min = Math.max(Math.min(...ends), panel[name].low), max = Math.min(Math.max(...ends), panel[name].high);
+        const min = Math.max(Math.min(...ends), panel[name].low),
+              max = Math.min(Math.max(...ends), panel[name].high);
         if (max - min > 1e-6 * Math.abs(max)) Object.assign(chart.options.scales[name], {min, max});
     }
     chart.update();
@@ -85,7 +87,8 @@ function zoomTo(chart, panel, pixels) {
 
 /** @param {Chart} chart  @param {Panel} panel */
 function resetZoom(chart, panel) {
-    for (const name of ["x", "y"]) Object.assign(chart.options.scales[name], {min: panel[name].low, max: panel[name].high});
+    for (const name of ["x", "y"])
+        Object.assign(chart.options.scales[name], {min: panel[name].low, max: panel[name].high});
     chart.update();
 }
 
@@ -96,7 +99,8 @@ function resetZoom(chart, panel) {
  */
 function fitAxis(label, scale, values) {
     const usable = scale === "log" ? values.filter((value) => value > 0) : values;
-    const low = usable.reduce((a, b) => Math.min(a, b), usable[0] ?? 1), high = usable.reduce((a, b) => Math.max(a, b), low);
+    const low = usable.reduce((a, b) => Math.min(a, b), usable[0] ?? 1),
+          high = usable.reduce((a, b) => Math.max(a, b), low);
     const margin = Math.max((high / low) ** 0.08, 1.02);
     return scale === "log" ? {label, scale, low: low / margin, high: high * margin}
                            : {label, scale, low: low - 0.5, high: high + 0.5};

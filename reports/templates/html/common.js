@@ -23,8 +23,10 @@ const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 function element(tag, properties = {}, ...children) {
     const made = document.createElement(tag);
     for (const [name, value] of Object.entries(properties)) {
-        if (/-|^role$/.test(name)) made.setAttribute(name, value);
-        else made[name] = value;
+        if (/-|^role$/.test(name))
+            made.setAttribute(name, value);
+        else
+            made[name] = value;
     }
     made.append(...children);
     return made;

@@ -43,8 +43,10 @@ function numberCell(text, number) {
 function resultCells({text, ms, low, high, launches}, count) {
     const spread = launches.filter(isFinite).length > 1 ? (50 * (high - low)) / ms : NaN;
     const cell = (number, shown) => numberCell(isFinite(number) ? shown(number) : "–", number);
-    return [numberCell(text, ms), cell(spread, (percent) => percent.toFixed(1)),
-            ...Array.from({length: count}, (_, i) => cell(launches[i] ?? NaN, (time) => time.toPrecision(5)))];
+    return [
+        numberCell(text, ms), cell(spread, (percent) => percent.toFixed(1)),
+        ...Array.from({length: count}, (_, i) => cell(launches[i] ?? NaN, (time) => time.toPrecision(5)))
+    ];
 }
 
 /**
@@ -56,10 +58,12 @@ function resultCells({text, ms, low, high, launches}, count) {
  * @returns {HTMLTableElement}
  */
 function addTable(host, caption, titles, texts, rows) {
-    const head = titles.map((title, i) => element("th", {scope: "col", className: i < texts ? "" : "number"}, title));
+    const head =
+        titles.map((title, i) => element("th", {scope: "col", className: i < texts ? "" : "number"}, title));
     const body = element("tbody");
     for (const row of rows) {
-        body.append(element("tr", {}, ...row.map((cell) => (typeof cell === "string" ? element("td", {}, cell) : cell))));
+        body.append(element(
+            "tr", {}, ...row.map((cell) => (typeof cell === "string" ? element("td", {}, cell) : cell))));
     }
     const table = element("table", {}, element("thead", {}, element("tr", {}, ...head)), body);
     const scroller = element("div", {className: rows.length > 15 ? "scroller tall" : "scroller"}, table);
@@ -77,8 +81,11 @@ function addPlot(host, caption, panel, pick) {
 /** @param {Trace[]} traces  @param {string} xLabel  @param {string} xScale  @returns {Panel} with times up it */
 function timePanel(traces, xLabel, xScale) {
     const points = traces.filter((trace) => trace.kind in MARKS).flatMap((trace) => trace.points);
-    return {x: fitAxis(xLabel, xScale, points.map((point) => point.x)),
-            y: fitAxis("Time (ms)", "log", points.flatMap(({y, low, high}) => [y, low ?? y, high ?? y])), traces};
+    return {
+        x: fitAxis(xLabel, xScale, points.map((point) => point.x)),
+        y: fitAxis("Time (ms)", "log", points.flatMap(({y, low, high}) => [y, low ?? y, high ?? y])),
+        traces
+    };
 }
 
 /** @param {HTMLElement} host */
@@ -93,13 +100,16 @@ class Explorer {
         this.data = data;
         this.section = document.getElementById("explore");
         this.form = this.section.querySelector("form");
-        this.boxes = data.devices.map((_, i) => element("input", {type: "checkbox", name: "device", value: i}));
-        document.getElementById("explore-devices").append(
-            ...this.boxes.map((box, i) => element("label", {}, box, data.devices[i].name)));
+        this.boxes =
+            data.devices.map((_, i) => element("input", {type: "checkbox", name: "device", value: i}));
+        document.getElementById("explore-devices")
+            .append(...this.boxes.map((box, i) => element("label", {}, box, data.devices[i].name)));
         for (const {most, runs} of data.cuts) {
-            this.form.before(element("p", {className: "box"},
-                `The explorer holds ${most.toLocaleString("en")} times. A case that was measured again keeps only its ` +
-                `main phase${runs ? `, and the ${runs} oldest runs are left out` : ""}. Report fewer runs to see them.`));
+            const oldest = runs ? `, and the ${runs} oldest runs are left out` : "";
+            const text = `The explorer holds ${most.toLocaleString("en")} times. ` +
+                         `A case that was measured again keeps only its main phase${oldest}. ` +
+                         "Report fewer runs to see them.";
+            this.form.before(element("p", {className: "box"}, text));
         }
         this.form.onchange = () => this.choose(this.readForm());
         addEventListener("hashchange", () => this.follow());
@@ -125,8 +135,13 @@ class Explorer {
     /** @returns {View} */
     readForm() {
         const {kind, precision, phase, case: item} = this.form.elements;
-        return {devices: [...this.boxes.keys()].filter((i) => this.boxes[i].checked),
-                kind: kind.value, precision: precision.value, phase: phase.value, item: Number(item.value)};
+        return {
+            devices: [...this.boxes.keys()].filter((i) => this.boxes[i].checked),
+            kind: kind.value,
+            precision: precision.value,
+            phase: phase.value,
+            item: Number(item.value)
+        };
     }
 
     /** Names that the report lacks give way to the usual choice. @param {string} query  @returns {View} */
@@ -135,16 +150,24 @@ class Explorer {
         const named = [...devices.keys()].filter((i) => given.getAll("device").includes(devices[i].name));
         const newest = new Map([...failures, ...times].map(({device}) => [devices[device].card, device]));
         const usual = [...(devices.length > MOST_DEVICES_AT_FIRST ? newest.values() : devices.keys())]
-            .sort((a, b) => a - b).slice(0, MOST_DEVICES_AT_FIRST);
+                          .sort((a, b) => a - b)
+                          .slice(0, MOST_DEVICES_AT_FIRST);
         const item = cases.findIndex(({name}) => name === given.get("case"));
-        return {devices: named.length ? named : usual, kind: given.get("kind") ?? cases[item]?.kind,
-                precision: given.get("precision") ?? cases[item]?.precision, phase: given.get("phase"), item};
+        return {
+            devices: named.length ? named : usual,
+            kind: given.get("kind") ?? cases[item]?.kind,
+            precision: given.get("precision") ?? cases[item]?.precision,
+            phase: given.get("phase"),
+            item
+        };
     }
 
     /** @param {View} view  @returns {string} */
     addressOf({devices, kind, precision, phase, item}) {
-        const query = new URLSearchParams(devices.map((device) => ["device", this.data.devices[device].name]));
-        for (const [name, value] of Object.entries({kind, precision, phase, case: this.data.cases[item]?.name})) {
+        const query =
+            new URLSearchParams(devices.map((device) => ["device", this.data.devices[device].name]));
+        for (const [name, value] of Object.entries(
+                 {kind, precision, phase, case: this.data.cases[item]?.name})) {
             if (value) query.append(name, value);
         }
         return `#explore?${query}`;
@@ -157,7 +180,8 @@ class Explorer {
      * @returns {T}
      */
     offer(name, offered, wishes, textOf = String) {
-        const values = [...new Set(offered)], chosen = wishes.find((wish) => values.includes(wish)) ?? values[0];
+        const values = [...new Set(offered)],
+              chosen = wishes.find((wish) => values.includes(wish)) ?? values[0];
         this.form.elements[name].replaceChildren(
             ...values.map((value) => new Option(textOf(value), value, false, value === chosen)));
         return chosen;
@@ -167,8 +191,10 @@ class Explorer {
     resultsOf(devices, phase) {
         const wanted = ({device}) => devices.includes(device);
         const timed = this.data.times.filter((row) => wanted(row) && row.phase === phase)
-            .flatMap(({device, run, list}) => list.split(";").map((entry) => readResult(entry, device, run)));
-        const failed = this.data.failures.filter(wanted).map((row) => ({...row, text: row.status, launches: []}));
+                          .flatMap(({device, run, list}) =>
+                                       list.split(";").map((entry) => readResult(entry, device, run)));
+        const failed =
+            this.data.failures.filter(wanted).map((row) => ({...row, text: row.status, launches: []}));
         return [...timed, ...failed].sort((a, b) => a.run - b.run);
     }
 
@@ -187,7 +213,8 @@ class Explorer {
             row.items ??= Int32Array.from(row.list.split(";"), (entry) => parseInt(entry, 10));
             for (const item of row.items) note(item, row);
         }
-        for (const row of this.data.failures.filter(({device}) => devices.includes(device))) note(row.item, row);
+        for (const row of this.data.failures.filter(({device}) => devices.includes(device)))
+            note(row.item, row);
         return newest;
     }
 
@@ -198,16 +225,20 @@ class Explorer {
         const tried = [...newest.keys()].sort((a, b) => a - b);
         const kind = this.offer("kind", tried.map((i) => cases[i].kind), [wish.kind]);
         const ofKind = tried.filter((i) => cases[i].kind === kind);
-        const precision = this.offer("precision", ofKind.map((i) => cases[i].precision), [wish.precision, "single"]);
+        const precision =
+            this.offer("precision", ofKind.map((i) => cases[i].precision), [wish.precision, "single"]);
         const chosen = new Set(ofKind.filter((i) => cases[i].precision === precision));
-        const timed = new Set(times.filter((row) => devices.includes(row.device) && row.items.some((i) => chosen.has(i)))
-            .map((row) => row.phase));
+        const timed = new Set(
+            times.filter((row) => devices.includes(row.device) && row.items.some((i) => chosen.has(i)))
+                .map((row) => row.phase));
         const phase = this.offer("phase", Object.keys(phases).filter((name) => timed.has(name)),
                                  [wish.phase, ...USUAL_PHASES]);
-        const results = this.resultsOf(devices, phase)
-            .filter(({item, device, run}) => chosen.has(item) && newest.get(item).get(device) === run)
-            .sort((a, b) => a.item - b.item || a.device - b.device);
-        const item = this.offer("case", results.map((result) => result.item), [wish.item], (i) => cases[i].name);
+        const results =
+            this.resultsOf(devices, phase)
+                .filter(({item, device, run}) => chosen.has(item) && newest.get(item).get(device) === run)
+                .sort((a, b) => a.item - b.item || a.device - b.device);
+        const item =
+            this.offer("case", results.map((result) => result.item), [wish.item], (i) => cases[i].name);
 
         const view = {devices, kind, precision, phase, item}, overview = this.addressOf({...view, item: -1});
         document.getElementById("explore-link").href = this.addressOf(view);
@@ -238,24 +269,32 @@ class Explorer {
                 const point = {x: Math.log2(cases[item].points), y: ms, low, high};
                 return {...point, item, value: {...point, label: cases[item].name}};
             });
-            const joined = points.length <= MOST_POINTS_JOINED && new Set(points.map(({x}) => x)).size === points.length;
+            const joined =
+                points.length <= MOST_POINTS_JOINED && new Set(points.map(({x}) => x)).size === points.length;
             return {...this.seriesOf(members[0].device), kind: joined ? "lines" : "points", points};
         });
         if (traces.length) {
-            const caption = `${this.data.phases[phase]} (${phase}), for a whole batch. Bars span the launches.`;
-            addPlot(host, `${caption} Click a point for its case.`, timePanel(traces, "Length N (points)", "length"), pick);
+            const caption =
+                `${this.data.phases[phase]} (${phase}), for a whole batch. Bars span the launches.`;
+            addPlot(host, `${caption} Click a point for its case.`,
+                    timePanel(traces, "Length N (points)", "length"), pick);
         }
         const byItem = groupBy(results, ({item}) => item);
         const columns = devices.filter((device) => results.some((result) => result.device === device));
-        const rows = Array.from(byItem, ([item, members]) => [
-            element("td", {className: "case", "data-n": item}, cases[item].name),
-            ...columns.map((device) => members.find((member) => member.device === device) ?? {text: "–"})
-                .map(({text, ms}) => numberCell(text, ms)),
+        const rows = Array.from(
+            byItem,
+            ([
+                item, members
+            ]) => [element("td", {className: "case", "data-n": item}, cases[item].name),
+                   ...columns
+                       .map((device) => members.find((member) => member.device === device) ?? {text: "–"})
+                       .map(({text, ms}) => numberCell(text, ms)),
         ]);
         const titles = ["Case", ...columns.map((device) => this.data.devices[device].name)];
-        addTable(host, "The same times, in ms. Click a case, or choose it above.", titles, 1, rows).onclick = ({target}) => {
-            if (target.matches(".case")) pick({item: Number(target.dataset.n)});
-        };
+        addTable(host, "The same times, in ms. Click a case, or choose it above.", titles, 1, rows).onclick =
+            ({target}) => {
+                if (target.matches(".case")) pick({item: Number(target.dataset.n)});
+            };
     }
 
     /** @param {HTMLElement} host  @param {string} caption  @param {string} title  @param {Result[]} results
@@ -267,7 +306,8 @@ class Explorer {
         const numbers = ["Time (ms)", "± (%)", ...Array.from({length: count}, (_, i) => `Launch ${i + 1}`)];
         addTable(host, caption, [...titles, ...numbers], titles.length, results.map((result) => {
             const {short, label, date} = this.data.runs[result.run];
-            const texts = [nameOf(result), label ? `${short} ${label}` : short, date ?? "–", result.message ?? ""];
+            const texts =
+                [nameOf(result), label ? `${short} ${label}` : short, date ?? "–", result.message ?? ""];
             return [...texts.slice(0, titles.length), ...resultCells(result, count)];
         }));
     }
@@ -278,16 +318,20 @@ class Explorer {
         empty(host);
         if (!results.length) return;
         host.append(element("h3", {}, `${this.data.cases[item].name}${phase ? `: ${phase}` : ""}`));
-        this.addResults(host, "The median of each launch, in ms. The time is their median, and its spread half their range.",
-                        "Device", results, ({device}) => all[device].name);
+        this.addResults(
+            host,
+            "The median of each launch, in ms. The time is their median, and its spread half their range.",
+            "Device", results, ({device}) => all[device].name);
 
         const cards = new Set(devices.map((device) => all[device].card));
         const past = this.resultsOf([...all.keys()].filter((i) => cards.has(all[i].card)), phase)
-            .filter((result) => result.item === item);
-        const histories = [...groupBy(past, ({device}) => all[device].card)].filter(([, runs]) => runs.length > 1);
+                         .filter((result) => result.item === item);
+        const histories =
+            [...groupBy(past, ({device}) => all[device].card)].filter(([, runs]) => runs.length > 1);
         for (const [card, runs] of histories) this.showHistory(host, card, runs);
         if (!histories.length) {
-            host.append(element("p", {className: "note"}, "No history: each device ran this case once in this report."));
+            host.append(element("p", {className: "note"},
+                                "No history: each device ran this case once in this report."));
         }
     }
 
@@ -298,22 +342,37 @@ class Explorer {
         const versions = [...new Set(results.map(({device}) => device))];
         const letterOf = ({device}) => String.fromCharCode(65 + (versions.indexOf(device) % 26));
         const nameOf = (result) => `${letterOf(result)}: ${devices[result.device].version}`;
-        const traces = starts.map((start, i) => ({
-            kind: "lines",
-            label: nameOf(results[start]),
-            style: (versions.indexOf(results[start].device) % palette.solid) + 1,
-            points: results.slice(start, starts[i + 1]).map(({run, ms, low, high}, j) => (
-                {x: start + j + 1, y: ms, low, high, label: [runs[run].short, runs[run].date].join(" ")}
-            )).filter(({y}) => y > 0),
-        })).filter(({points}) => points.length);
-        const letters = starts.map((start, i) => (
-            {x: (start + 1 + (starts[i + 1] ?? results.length)) / 2, y: 0, label: letterOf(results[start])}));
-        const guides = [{kind: "events", style: 1, points: starts.slice(1).map((start) => ({x: start + 0.5, y: 0}))},
-                        {kind: "titles", style: 1, points: letters}];
+        const traces = starts
+                           .map((start, i) => ({
+                                    kind: "lines",
+                                    label: nameOf(results[start]),
+                                    style: (versions.indexOf(results[start].device) % palette.solid) + 1,
+                                    points: results.slice(start, starts[i + 1])
+                                                .map(({run, ms, low, high}, j) => ({
+                                                         x: start + j + 1,
+                                                         y: ms,
+                                                         low,
+                                                         high,
+                                                         label: [runs[run].short, runs[run].date].join(" ")
+                                                     }))
+                                                .filter(({y}) => y > 0),
+                                }))
+                           .filter(({points}) => points.length);
+        const letters = starts.map((start, i) => ({
+                                       x: (start + 1 + (starts[i + 1] ?? results.length)) / 2,
+                                       y: 0,
+                                       label: letterOf(results[start])
+                                   }));
+        const guides = [
+            {kind: "events", style: 1, points: starts.slice(1).map((start) => ({x: start + 0.5, y: 0}))},
+            {kind: "titles", style: 1, points: letters}
+        ];
         host.append(element("h4", {}, `History on ${card}`));
         if (traces.length) {
-            addPlot(host, "Each run in order of time. Dashed lines mark a change of library or driver.",
-                    {...timePanel([...guides, ...traces], "", "count"), x: fitAxis("Run", "count", [1, results.length])});
+            addPlot(host, "Each run in order of time. Dashed lines mark a change of library or driver.", {
+                ...timePanel([...guides, ...traces], "", "count"),
+                x: fitAxis("Run", "count", [1, results.length])
+            });
         }
         this.addResults(host, "", "Version", results, nameOf);
     }

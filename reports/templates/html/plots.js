@@ -45,11 +45,17 @@ class PanelView {
             plugins: [annotations(() => panel.traces.filter((trace) => !figure.hidden.has(trace.label)))],
             options: {
                 layout: {autoPadding: false, padding: {top: labelled ? 20 : 8, right: 8}},
-                scales: {x: scaleOptions(panel.x, panel.traces.find((trace) => trace.kind === "ticks")?.points),
-                         y: scaleOptions(panel.y)},
-                interaction: {mode: "nearest", intersect: this.traces.some((trace) => trace.kind === "stack")},
-                plugins: {legend: {display: false},
-                          tooltip: {displayColors: false, filter: (_, i) => i < 3, callbacks: {title: () => "", label}}},
+                scales: {
+                    x: scaleOptions(panel.x, panel.traces.find((trace) => trace.kind === "ticks")?.points),
+                    y: scaleOptions(panel.y)
+                },
+                interaction:
+                    {mode: "nearest", intersect: this.traces.some((trace) => trace.kind === "stack")},
+                plugins: {
+                    legend: {display: false},
+                    tooltip:
+                        {displayColors: false, filter: (_, i) => i < 3, callbacks: {title: () => "", label}}
+                },
             },
         });
         canvas.onkeydown = (event) => this.press(event);
@@ -65,7 +71,8 @@ class PanelView {
 
     /** Shows and hides series as the legend says. */
     refresh() {
-        this.traces.forEach((trace, i) => this.chart.setDatasetVisibility(i, !this.figure.hidden.has(trace.label)));
+        this.traces.forEach((trace, i) =>
+                                this.chart.setDatasetVisibility(i, !this.figure.hidden.has(trace.label)));
         this.chart.update();
     }
 
@@ -76,8 +83,9 @@ class PanelView {
     /** Zooms about the cursor, or else the middle. @param {number} factor  1 only moves the view */
     zoom(factor) {
         const {left, top, width, height} = this.chart.chartArea;
-        const {x, y} = this.cursor ? this.chart.getDatasetMeta(this.cursor.datasetIndex).data[this.cursor.index]
-                                   : {x: left + width / 2, y: top + height / 2};
+        const {x, y} = this.cursor
+                           ? this.chart.getDatasetMeta(this.cursor.datasetIndex).data[this.cursor.index]
+                           : {x: left + width / 2, y: top + height / 2};
         const about = (middle, length) => [middle - length / factor / 2, middle + length / factor / 2];
         zoomTo(this.chart, this.panel, {x: about(x, width), y: about(y, height)});
         this.moveTo(this.cursor);
@@ -136,13 +144,17 @@ class PanelView {
     drag(start) {
         if (start.button !== 0) return;
         const {canvas, chartArea: area} = this.chart, box = element("div", {className: "selection"});
-        const span = (from, to, ...whole) => (Math.abs(to - from) < 8 ? whole : [Math.min(from, to), Math.max(from, to)]);
+        const span = (from, to, ...whole) =>
+            (Math.abs(to - from) < 8 ? whole : [Math.min(from, to), Math.max(from, to)]);
         const ends = (event) => {
             const {left, top} = canvas.getBoundingClientRect();
-            return {x: span(start.clientX - left, event.clientX - left, area.left, area.right),
-                    y: span(start.clientY - top, event.clientY - top, area.top, area.bottom)};
+            return {
+                x: span(start.clientX - left, event.clientX - left, area.left, area.right),
+                y: span(start.clientY - top, event.clientY - top, area.top, area.bottom)
+            };
         };
-        const moved = (event) => Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) >= 12;
+        const moved = (event) =>
+            Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) >= 12;
         const dragging = new AbortController(), options = {signal: dragging.signal};
         const finish = () => {
             dragging.abort();
@@ -150,13 +162,17 @@ class PanelView {
         };
         addEventListener("pointermove", (event) => {
             const {x, y} = ends(event);
-            box.style.cssText = `left:${x[0]}px; top:${y[0]}px; width:${x[1] - x[0]}px; height:${y[1] - y[0]}px`;
+            box.style.cssText =
+                `left:${x[0]}px; top:${y[0]}px; width:${x[1] - x[0]}px; height:${y[1] - y[0]}px`;
             if (moved(event)) canvas.after(box);
         }, options);
         addEventListener("pointerup", (event) => {
             finish();
-            if (moved(event)) zoomTo(this.chart, this.panel, ends(event));
-            else this.pick(this.chart.getElementsAtEventForMode(event, "nearest", {intersect: false}, false)[0]);
+            if (moved(event))
+                zoomTo(this.chart, this.panel, ends(event));
+            else
+                this.pick(
+                    this.chart.getElementsAtEventForMode(event, "nearest", {intersect: false}, false)[0]);
         }, options);
         addEventListener("pointercancel", finish, options);
     }
@@ -170,7 +186,8 @@ class PanelView {
 function legendOf(figure, hidden, views) {
     const named = figure.panels.flatMap((panel) => panel.traces).filter((trace) => trace.label);
     const buttons = Array.from(groupBy(named, (trace) => trace.label), ([label, [trace]]) => {
-        const button = element("button", {type: "button", title: "Hide or show", "aria-pressed": true}, keyOf(trace), label);
+        const button = element("button", {type: "button", title: "Hide or show", "aria-pressed": true},
+                               keyOf(trace), label);
         button.onclick = () => {
             if (!hidden.delete(label)) hidden.add(label);
             button.setAttribute("aria-pressed", !hidden.has(label));
@@ -183,12 +200,11 @@ function legendOf(figure, hidden, views) {
 
 /** @param {PanelView[]} views  @param {HTMLElement} readout  @returns {HTMLElement} */
 function toolsOf(views, readout) {
-    const tool = (text, title, act) =>
-        element("button", {type: "button", title, "aria-label": title, onclick: () => views.forEach(act)}, text);
-    return element("div", {className: "tools"}, readout,
-        tool("+", "Zoom in", (view) => view.zoom(2)),
-        tool("−", "Zoom out", (view) => view.zoom(0.5)),
-        tool("Reset", "Reset the zoom", (view) => view.reset()));
+    const tool = (text, title, act) => element(
+        "button", {type: "button", title, "aria-label": title, onclick: () => views.forEach(act)}, text);
+    return element("div", {className: "tools"}, readout, tool("+", "Zoom in", (view) => view.zoom(2)),
+                   tool("−", "Zoom out", (view) => view.zoom(0.5)),
+                   tool("Reset", "Reset the zoom", (view) => view.reset()));
 }
 
 /**
@@ -207,7 +223,8 @@ function placeFigure(host, figure, pick) {
     const canvases = figure.panels.map(({title, x, y}) => {
         const name = [title, y.label && `${y.label} against ${x.label}`, HELP].filter(Boolean).join(". ");
         const canvas = element("canvas", {tabIndex: 0, role: "application", "aria-label": name});
-        grid.append(element("div", {}, element("p", {}, title ?? ""), element("div", {className: "frame"}, canvas)));
+        grid.append(
+            element("div", {}, element("p", {}, title ?? ""), element("div", {className: "frame"}, canvas)));
         return canvas;
     });
     host.prepend(grid, legendOf(figure, shared.hidden, views), toolsOf(views, shared.readout));

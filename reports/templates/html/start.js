@@ -8,12 +8,16 @@ function prepare() {
     wide.onchange();
 
     document.querySelectorAll("table").forEach(animateTable);
-    const jobs = Array.from(document.querySelectorAll(".plot-data"), ({parentElement: host, textContent}) => (
-        {host, draw: placeFigure(host, JSON.parse(textContent))}));
+    const jobs = Array.from(document.querySelectorAll(".plot-data"),
+                            ({parentElement: host, textContent}) =>
+                                ({host, draw: placeFigure(host, JSON.parse(textContent))}));
     const host = document.getElementById("explore");
     if (!host) return jobs;
     host.hidden = false;
-    const explorer = {host, draw: () => new Explorer(JSON.parse(document.querySelector(".explorer-data").textContent))};
+    const explorer = {
+        host,
+        draw: () => new Explorer(JSON.parse(document.querySelector(".explorer-data").textContent))
+    };
     return location.hash.startsWith("#explore") ? [explorer, ...jobs] : [...jobs, explorer];
 }
 

@@ -22,8 +22,8 @@ function sortKey(cell) {
 function sortRows(rows, column, direction) {
     const keyed = rows.map((row) => ({row, ...sortKey(row.cells[column])}));
     if (direction) {
-        keyed.sort((a, b) =>
-            a.rank - b.rank || direction * (a.rank ? collator.compare(a.text, b.text) : a.number - b.number));
+        keyed.sort((a, b) => a.rank - b.rank ||
+                             direction * (a.rank ? collator.compare(a.text, b.text) : a.number - b.number));
     }
     for (const {row} of keyed) row.parentElement.append(row);
 }
@@ -34,8 +34,12 @@ function sortRows(rows, column, direction) {
  * @returns {string}
  */
 function typed(text) {
-    return text.replace(new RegExp(`[⁻${SUPERSCRIPTS}]+`, "g"), "^$&").normalize("NFKC").toLowerCase()
-        .replace(/×/g, "x").replace(/[−–]/g, "-").replace(/μ/g, "u");
+    return text.replace(new RegExp(`[⁻${SUPERSCRIPTS}]+`, "g"), "^$&")
+        .normalize("NFKC")
+        .toLowerCase()
+        .replace(/×/g, "x")
+        .replace(/[−–]/g, "-")
+        .replace(/μ/g, "u");
 }
 
 /**
@@ -75,7 +79,8 @@ function animateTable(table) {
     if (!titles.length || rows.length < FEWEST_ROWS_FILTERED) return;
 
     const count = element("output");
-    const filter = element("input", {type: "search", placeholder: "Filter rows", "aria-label": "Filter rows"});
+    const filter =
+        element("input", {type: "search", placeholder: "Filter rows", "aria-label": "Filter rows"});
     filter.oninput = () => {
         const shown = filterRows(rows, filter.value);
         count.textContent = filter.value ? `${shown} of ${rows.length} rows` : "";

@@ -15,19 +15,36 @@ views() {
     sqlite3 -header "$1" 'SELECT * FROM cases ORDER BY shape; SELECT * FROM results ORDER BY shape, phase'
 }
 
+# What a fixture holds: the whole run, and the runs of this file if its format has one.
+held() {
+    if [[ -e $1 ]]; then jq --slurpfile whole "$WHOLE" '.runs = $whole[0].runs + .runs' "$1"; else cat "$WHOLE"; fi
+}
+
 @test "an archive of each format opens whole, and only a write changes it" {
     for fixture in "$FIXTURES"/format-*.sql; do
         rm -f ./*.db
         sqlite3 old.db <"$fixture"
         before=$(cksum old.db)
-        diff <(contents old.db | jq -S .) <(jq -S . "$WHOLE")
+        held "${fixture%.sql}.json" >held.json
+        diff <(contents old.db | jq -S .) <(jq -S . held.json)
         fftlab merge old.db --db new.db
         [[ $(cksum old.db) == "$before" ]]
         fftlab note latest 'written to' --db old.db
         [[ $(sql 'PRAGMA user_version' old.db) == 2 ]]
         diff <(views old.db) <(views new.db)
-        diff <(contents old.db | jq -S 'del(.runs[].notes)') <(jq -S 'del(.runs[].notes)' "$WHOLE")
+        diff <(contents old.db | jq -S 'del(.runs[].notes)') <(jq -S 'del(.runs[].notes)' held.json)
     done
+}
+
+@test "format 2 keeps a layout, a confined case and counts apart from the plain case" {
+    sqlite3 fftlab.db <"$FIXTURES/format-2.sql"
+    diff - <(sql "SELECT layout, multiprocessors, planned, executed, processes, min_ms FROM results
+                  WHERE shape = '512' ORDER BY min_ms") <<'END'
+||6|9000|2|1.0
+512:16*16:1||1|70||2.0
+|8||||3.0
+END
+    [[ $(sql "SELECT count(DISTINCT case_key) FROM cases WHERE shape = '512'") == 3 ]]
 }
 
 @test "a large archive of format 1 is read where it lies, though the file and its folder are read-only" {

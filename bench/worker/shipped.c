@@ -14,7 +14,8 @@ static const struct {
 enum { WORKER_COUNT = G_N_ELEMENTS(files) };
 
 static Shipped workers[WORKER_COUNT + 1];
-static json_t *declarations[WORKER_COUNT]; /* own what the workers point to */
+/* These own what the workers point to. A compiler would drop the array, and leak checkers then complain. */
+__attribute__((used)) static json_t *declarations[WORKER_COUNT];
 
 static int group_of(const Shipped *worker)
 {

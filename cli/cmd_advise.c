@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/paths.h"
 #include "bench/sweep/survey.h"
 #include "bench/sweep/sweep.h"
 #include "bench/worker/shipped.h"
@@ -101,12 +102,30 @@ static void plan_trial(Suite *suite, const Advice *advice, const Run *survey)
         Expense *expense = advice->expenses->pdata[i];
         const Target *target = expense->target;
         g_autoptr(GArray) rivals = find_rivals(target, devices);
-        expense->alternatives = alternatives_of(&expense->spec, target->backend, (const Rival *)rivals->data,
-                                                host_usable_cores());
+        const Alternative same = alternative_unchanged(&expense->spec, target->backend, advice->recalled);
+        expense->alternatives = alternatives_of(&same, (const Rival *)rivals->data, host_usable_cores());
         suite_add_case(suite, target->backend, target_device_name(target), &expense->spec);
         for (guint j = 0; j < expense->alternatives->len; j++)
             add_alternative(suite, &g_array_index(expense->alternatives, Alternative, j), devices);
     }
+}
+
+/* A worker that declares no abilities predates Settings.remember_plans, so it would charge a whole search for
+ * every plan that the library recalls. */
+static gboolean check_workers(const Suite *suite, GError **error)
+{
+    for (guint i = 0; i < suite->parts->len; i++) {
+        const char *backend = ((const SuitePart *)suite->parts->pdata[i])->backend;
+        if (!paths_worker_is_users(backend))
+            continue;
+        Abilities abilities;
+        g_autoptr(GPtrArray) targets = survey_targets(backend, NULL, &abilities, NULL, NULL);
+        if (targets && abilities.planners && !abilities.declared)
+            return error_set(error, ERROR_ENVIRONMENT,
+                             "the worker %s in FFTLAB_WORKERS is too old to time a repeated plan; rebuild it",
+                             backend);
+    }
+    return TRUE;
 }
 
 static Outcome advise(Suite *suite, const Printer *printer, GError **error)
@@ -145,7 +164,7 @@ static Outcome run(const Invocation *invocation, GError **error)
         error_set(error, ERROR_INPUT, "--top must be from 1 to %d", MOST_CASES);
     else if (flags.texts[KEY_LAUNCHES] && suite->settings.launches < 2)
         error_set(error, ERROR_INPUT, "one launch shows no noise; give --launches 2 or more");
-    else
+    else if (check_workers(suite, error))
         return advise(suite, printer, error);
     return OUTCOME_ERROR;
 }

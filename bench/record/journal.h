@@ -62,6 +62,7 @@ typedef enum { SLOT_FREE, SLOT_CLAIMED, SLOT_FILLED } SlotState;
 typedef struct {
     atomic_int processes;
     atomic_int unwatched_functions; /* for want of room in the watcher */
+    atomic_bool loaded_wisdom;
     atomic_uint next_stripe;
     atomic_ullong stray_plans;      /* that found the journal full */
     atomic_ullong stray_executions; /* of such plans, and of plans that were not seen being made */

@@ -7,6 +7,8 @@
 #include "bench/record/transform.h"
 #include "bench/worker/shipped.h"
 
+#define FIRST_WORDS "# The transforms of "
+
 static void recorded_free(void *data)
 {
     Recorded *recorded = data;
@@ -112,6 +114,7 @@ static Recorded *read_strays(const Journal *journal)
 static void add_journal(Recording *recording, GHashTable *known, const Journal *journal)
 {
     recording->processes += journal->processes;
+    recording->recalled |= journal->loaded_wisdom;
     recording->incomplete |= journal->unwatched_functions > 0;
     for (int i = 0; i < JOURNAL_LIBRARIES; i++) {
         g_autofree char *path = library_path(journal, i);
@@ -219,8 +222,7 @@ char *recording_to_suite(const Recording *recording, const char *program, const 
     g_autofree char *valid = g_utf8_make_valid(program, -1);
     g_autofree char *name = text_printable(valid);
     GString *text = g_string_new(NULL);
-    g_string_append_printf(text, "# The transforms of %s, which %s. Written by fftlab record.\n", name,
-                           ending);
+    g_string_append_printf(text, FIRST_WORDS "%s, which %s. Written by fftlab record.\n", name, ending);
     for (guint i = 0; i < recording->libraries->len; i++)
         g_string_append_printf(text, "# It loaded %s\n", (char *)g_ptr_array_index(recording->libraries, i));
     if (recording->incomplete)
@@ -234,6 +236,9 @@ char *recording_to_suite(const Recording *recording, const char *program, const 
 
     g_string_append(
         text, "\n[suite]\nwisdom = no  # the program does not use the plans that 'fftlab tune' saves\n");
+    if (recording->recalled)
+        g_string_append(
+            text, "recalled = yes  # it loads wisdom of its own, so it is spared the planner's search\n");
     if (rest.executed)
         g_string_append_printf(text, "unreplayed = %" PRIu64 "\n", rest.executed);
     for (guint i = 0; i < recording->transforms->len; i++) {
@@ -242,4 +247,11 @@ char *recording_to_suite(const Recording *recording, const char *program, const 
             append_case(text, recorded);
     }
     return g_string_free(text, FALSE);
+}
+
+gboolean recording_wrote(const char *path)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    return file && g_mapped_file_get_length(file) >= strlen(FIRST_WORDS) &&
+           memcmp(g_mapped_file_get_contents(file), FIRST_WORDS, strlen(FIRST_WORDS)) == 0;
 }

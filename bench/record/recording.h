@@ -15,6 +15,7 @@ typedef struct {
     GPtrArray *transforms; /* of Recorded, the most executed first */
     GPtrArray *libraries;  /* of char *: the files that have watched functions */
     int processes;
+    gboolean recalled;   /* some process loaded FFTW wisdom */
     gboolean incomplete; /* some library had functions that could not be watched */
 } Recording;
 
@@ -35,3 +36,6 @@ const char *recording_explain_silence(const Recording *recording);
 
 /* The text of a suite. `ending` says how the program ended, as in "was killed". */
 char *recording_to_suite(const Recording *recording, const char *program, const char *ending);
+
+/* Whether the file begins as that text does. */
+gboolean recording_wrote(const char *path);

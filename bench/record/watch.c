@@ -49,14 +49,32 @@ static void remove_folder(const char *folder)
     g_rmdir(folder);
 }
 
+/* Whether a slip such as `-o app -- ./app` or `-o /dev/stdout` is ruled out. */
+static gboolean may_replace(const char *path)
+{
+    GStatBuf status;
+    if (g_lstat(path, &status) != 0)
+        return *path != '\0';
+    if (g_str_has_suffix(path, ".ini"))
+        return g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    return S_ISREG(status.st_mode) && (status.st_size == 0 || recording_wrote(path));
+}
+
+/* The file to write, which is the one that a link leads to. */
+static char *find_destination(const char *suite_path, GError **error)
+{
+    if (!may_replace(suite_path)) {
+        error_set(error, ERROR_INPUT, "'%s' is not a file that a suite can replace; name a FILE.ini with -o",
+                  suite_path);
+        return NULL;
+    }
+    g_autofree char *linked = realpath(suite_path, NULL);
+    return g_strdup(linked ? linked : suite_path);
+}
+
 /* Makes this host's journal too, so that what would stop the watcher stops the command instead. */
 static char *make_folder(const char *suite_path, GError **error)
 {
-    if (!*suite_path ||
-        (g_file_test(suite_path, G_FILE_TEST_EXISTS) && !g_file_test(suite_path, G_FILE_TEST_IS_REGULAR))) {
-        error_set(error, ERROR_INPUT, "'%s' is not a file that a suite can be written to", suite_path);
-        return NULL;
-    }
     g_autofree char *parent = g_path_get_dirname(suite_path);
     g_autofree char *whole = realpath(parent, NULL);
     g_autofree char *folder = whole ? g_build_filename(whole, ".fftlab-record-XXXXXX", NULL) : NULL;
@@ -177,7 +195,8 @@ static void follow(const Watch *watch, pid_t program, const sigset_t *signals, W
 gboolean watch_program(const char *const *program, const char *suite_path, Watched *watched, GError **error)
 {
     g_autofree char *watcher = find_watcher(error);
-    g_autofree char *folder = watcher ? make_folder(suite_path, error) : NULL;
+    g_autofree char *destination = watcher ? find_destination(suite_path, error) : NULL;
+    g_autofree char *folder = destination ? make_folder(destination, error) : NULL;
     if (!folder)
         return FALSE;
 
@@ -189,7 +208,7 @@ gboolean watch_program(const char *const *program, const char *suite_path, Watch
     signal(SIGCHLD, SIG_DFL); /* ignored, it would take the program's status with it */
     sigprocmask(SIG_BLOCK, &signals, &before);
 
-    const Watch watch = {program, suite_path, folder};
+    const Watch watch = {program, destination, folder};
     const pid_t child = start(&watch, watcher, &before);
     *watched = (Watched){.start_error = child < 0 ? errno : 0};
     if (child > 0)

@@ -240,6 +240,7 @@ static const Row rows[KEY_COUNT] = {
     [KEY_WISDOM] = {read_switch, KEYS_SAMPLING, "wisdom", NULL, "Ignore the plans that 'fftlab tune' saved", "no"},
     [KEY_CEILINGS] = {read_switch, KEYS_SAMPLING, "ceilings", NULL, "Do not measure the bandwidth ceilings", "no"},
     [KEY_UNREPLAYED] = {read_tally, KEYS_SAMPLING, "unreplayed", "N", "A program's executions that are in no case"},
+    [KEY_RECALLED] = {read_switch, KEYS_SAMPLING, "recalled", NULL, "The program loads wisdom, so count no planner's search", "yes"},
 };
 /* clang-format on */
 

@@ -34,6 +34,7 @@ typedef enum {
     KEY_WISDOM,
     KEY_CEILINGS,
     KEY_UNREPLAYED,
+    KEY_RECALLED,
     KEY_COUNT,
 } Key;
 

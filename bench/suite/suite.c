@@ -138,6 +138,7 @@ static void apply_run_wide(Suite *suite, const Section *section)
     settings->wisdom = number_or(section, KEY_WISDOM, settings->wisdom) != 0;
     suite->ceilings = number_or(section, KEY_CEILINGS, suite->ceilings) != 0;
     suite->unreplayed = (uint64_t)number_or(section, KEY_UNREPLAYED, (double)suite->unreplayed);
+    suite->recalled = number_or(section, KEY_RECALLED, suite->recalled) != 0;
 
     const GArray *devices = section->values[KEY_DEVICE];
     if (!devices)

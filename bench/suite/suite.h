@@ -22,6 +22,7 @@ typedef struct {
     Settings settings;
     gboolean ceilings;   /* each part that has cases also gets the probe "ceiling" */
     uint64_t unreplayed; /* executions of a recorded program that are in no case */
+    gboolean recalled;   /* that program loads saved wisdom */
     char **devices;      /* picks among GPUs, or NULL for all */
     /* Each "[BACKEND=]PATH" or "[BACKEND=]default", or NULL. Run i has the i-th build of each back end, so
      * {"default", "default"} interleaves two runs of the same build. */

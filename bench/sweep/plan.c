@@ -241,8 +241,10 @@ static gboolean plan_part(Planning *planning, SuitePart *part, GError **error)
 }
 
 /* A workload's share on a back end that is absent goes unreplayed too. */
-static void note_unreplayed(const Suite *suite, const Sweep *sweep, Run *run)
+static void note_workload(const Suite *suite, const Sweep *sweep, Run *run)
 {
+    if (suite->recalled)
+        facts_set_integer(run->facts, FACT_RECALLED, 1);
     uint64_t executions = suite->unreplayed;
     for (guint i = 0; i < suite->parts->len; i++) {
         const SuitePart *part = g_ptr_array_index(suite->parts, i);
@@ -320,7 +322,7 @@ Sweep *plan_suite(const Suite *suite, const char *label, const char *command_lin
     for (guint i = 0; i < libraries->runs; i++)
         settings_to_facts(&sweep->settings, ((Run *)g_ptr_array_index(sweep->runs, i))->facts);
     for (guint i = 0; i < libraries->runs; i++)
-        note_unreplayed(suite, sweep, g_ptr_array_index(sweep->runs, i));
+        note_workload(suite, sweep, g_ptr_array_index(sweep->runs, i));
     if (libraries->runs > 1)
         interleave(sweep->runs, libraries);
     return g_steal_pointer(&sweep);

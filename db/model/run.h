@@ -83,6 +83,8 @@ typedef struct {
 
 /* A run's fact: the executions of a recorded program that are in none of its cases. */
 #define FACT_UNREPLAYED "setting.unreplayed"
+/* A run's fact, 1 or absent: that program loads saved wisdom, and so does not pay for a planner's search. */
+#define FACT_RECALLED "setting.recalled"
 
 typedef struct {
     char *uuid;

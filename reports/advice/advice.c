@@ -61,7 +61,7 @@ static void add_expenses(Advice *advice, const Target *target)
     double target_ms = 0;
     for (guint i = 0; i < target->cases->len; i++) {
         const Case *item = target->cases->pdata[i];
-        Alternative same = {.spec = item->spec, .group = 1};
+        Alternative same = alternative_unchanged(&item->spec, target->backend, advice->recalled);
         Counts *counts = &same.spec.counts;
         counts->executed += !advice->counted;
         const gboolean timed = case_status(item) == STATUS_OK && item->spec.method == METHOD_STEADY;
@@ -98,7 +98,8 @@ Advice *advice_new(const Run *survey, guint most)
     Advice *advice = g_new(Advice, 1);
     *advice =
         (Advice){g_ptr_array_new_with_free_func(expense_free), g_array_new(FALSE, FALSE, sizeof(Proposal)),
-                 .unmeasured = (uint64_t)fmax(facts_number(survey->facts, FACT_UNREPLAYED), 0)};
+                 .unmeasured = (uint64_t)fmax(facts_number(survey->facts, FACT_UNREPLAYED), 0),
+                 .recalled = facts_number(survey->facts, FACT_RECALLED) > 0};
     for (guint i = 0; i < survey->targets->len; i++) {
         const GPtrArray *cases = ((const Target *)survey->targets->pdata[i])->cases;
         for (guint j = 0; j < cases->len; j++) {
@@ -262,7 +263,8 @@ void advice_judge(Advice *advice, const Run *trial)
     g_autoptr(GArray) p_values = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = 0; i < advice->expenses->len; i++) {
         Expense *expense = advice->expenses->pdata[i];
-        const Alternative same = {.backend = expense->target->backend, .spec = expense->spec, .group = 1};
+        const Alternative same =
+            alternative_unchanged(&expense->spec, expense->target->backend, advice->recalled);
         const Price before = price_of(trial, expense, &same);
         if (!before.why_unknown)
             correct_expense(advice, expense, exp(before.logs.mean));

@@ -34,6 +34,7 @@ typedef struct {
     GPtrArray *expenses; /* of Expense, the costliest first */
     GArray *proposals;   /* of Proposal: the best of each remedy for each case, by worth and time saved */
     gboolean counted;    /* the suite has counts */
+    gboolean recalled;   /* its program loads saved wisdom */
     uint64_t executed;   /* in the cases that were timed */
     uint64_t unmeasured; /* executions that are in none of those */
     guint cases;         /* that were timed; `expenses` may have fewer */

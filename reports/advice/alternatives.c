@@ -158,7 +158,7 @@ static void add_keeping(GArray *list, const Alternative *same)
         add(list, same, REMEDY_KEEPING,
             g_strdup_printf("keep the plan, which is made %" PRIu64 " times", counts->planned), NULL)
             ->kept = TRUE;
-    if (same->spec.planner > PLANNER_ESTIMATE && counts->planned)
+    if (same->spec.planner > PLANNER_ESTIMATE && counts->planned && !same->saved)
         add(list, same, REMEDY_KEEPING, g_strdup("keep the plan between runs, as wisdom"), NULL)->saved =
             TRUE;
 }
@@ -195,23 +195,29 @@ static void add_library(GArray *list, const Alternative *same, const Rival *riva
 {
     Alternative *moved = add(list, same, REMEDY_LIBRARY, g_strdup_printf("use %s", rival->backend), NULL);
     moved->backend = rival->backend;
+    moved->saved &= rival->planners;
     moved->across_link = rival->across_link;
     moved->spec.threads = rival->threads ? MAX(same->spec.threads, 1) : 0;
     moved->spec.planner = rival->planners ? MAX(same->spec.planner, PLANNER_ESTIMATE) : PLANNER_NONE;
 }
 
-GArray *alternatives_of(const CaseSpec *spec, const char *backend, const Rival *rivals, int cores)
+Alternative alternative_unchanged(const CaseSpec *spec, const char *backend, gboolean recalled)
+{
+    return (Alternative){
+        .backend = backend, .spec = *spec, .group = 1, .saved = recalled && spec->planner > PLANNER_ESTIMATE};
+}
+
+GArray *alternatives_of(const Alternative *same, const Rival *rivals, int cores)
 {
     GArray *list = g_array_new(FALSE, FALSE, sizeof(Alternative));
     g_array_set_clear_func(list, alternative_clear);
-    const Alternative same = {.backend = backend, .spec = *spec, .group = 1};
-    add_paddings(list, &same);
-    add_contiguous(list, &same);
-    add_batches(list, &same);
-    add_keeping(list, &same);
-    add_tunings(list, &same, cores);
+    add_paddings(list, same);
+    add_contiguous(list, same);
+    add_batches(list, same);
+    add_keeping(list, same);
+    add_tunings(list, same, cores);
     for (; rivals->backend; rivals++)
-        add_library(list, &same, rivals);
+        add_library(list, same, rivals);
     return list;
 }
 

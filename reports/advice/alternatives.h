@@ -37,9 +37,12 @@ typedef struct {
     Problem copies[2]; /* each a transform of length 1, whose loops are the copy's */
 } Alternative;
 
+/* The way that the program has now. `recalled` says that it loads saved wisdom. */
+Alternative alternative_unchanged(const CaseSpec *spec, const char *backend, gboolean recalled);
+
 /* Of Alternative. `rivals` ends with a NULL back end, and `cores` are the host's usable ones. The names of
  * back ends are borrowed. */
-GArray *alternatives_of(const CaseSpec *spec, const char *backend, const Rival *rivals, int cores);
+GArray *alternatives_of(const Alternative *same, const Rival *rivals, int cores);
 
 /* The case that makes a copy on the back end of `beside`. */
 CaseSpec alternative_copy_case(const Problem *copy, const CaseSpec *beside);

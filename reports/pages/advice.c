@@ -150,6 +150,8 @@ static void add_notes(Block *notes, const Advice *advice, guint gains)
     if (!advice->counted)
         prose_add(list_add_item(notes), "The suite has no counts, so each case is taken as executed once. "
                                         "'fftlab record' writes a program's own.");
+    if (advice->recalled)
+        prose_add(list_add_item(notes), "The program loads wisdom, which is taken to hold all its plans.");
     if (advice->unmeasured)
         prose_add(list_add_item(notes),
                   "%" PRIu64 " of the workload's %" PRIu64 " executions could not be measured.",

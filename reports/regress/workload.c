@@ -19,19 +19,21 @@ uint64_t observations_executed(const GPtrArray *observations)
 }
 
 /* PHASE_PLAN is planning from nothing. A library with planners remembers, so a process pays that only once,
- * and its repeats go unweighed. */
-static uint64_t count_calls(const Counts *counts, const Subject *subject, Phase phase)
+ * and its repeats go unweighed. So do all the plans that saved wisdom spares a search. */
+static uint64_t count_calls(const Counts *counts, const Subject *subject, Phase phase, gboolean recalled)
 {
     if (!counts || phase == PHASE_EXECUTE)
         return counts ? counts->executed : 0;
+    if (recalled && subject->spec.planner > PLANNER_ESTIMATE)
+        return 0;
     return subject->spec.planner == PLANNER_NONE ? counts->planned : counts_first_plans(counts);
 }
 
-static uint64_t count_unreplayed(const GPtrArray *sittings)
+static uint64_t largest_fact(const GPtrArray *sittings, const char *name)
 {
     double most = 0;
     for (guint i = 0; i < sittings->len; i++)
-        most = fmax(most, facts_number(((const Sitting *)sittings->pdata[i])->run->facts, FACT_UNREPLAYED));
+        most = fmax(most, facts_number(((const Sitting *)sittings->pdata[i])->run->facts, name));
     return (uint64_t)fmin(most, (double)PROBLEM_MAX_POINTS);
 }
 
@@ -101,14 +103,15 @@ Workload *workload_new(const Comparison *comparison, const Pair *pair, Phase pha
     g_autoptr(GPtrArray) subjects = subjects_sorted(cases);
     g_autoptr(Workload) workload = g_new(Workload, 1);
     *workload = (Workload){g_array_new(FALSE, FALSE, sizeof(Weight)),
-                           .unweighed = phase == PHASE_EXECUTE ? count_unreplayed(counted) : 0};
+                           .unweighed = phase == PHASE_EXECUTE ? largest_fact(counted, FACT_UNREPLAYED) : 0};
+    const gboolean recalled = largest_fact(counted, FACT_RECALLED) > 0;
     for (guint i = 0; i < subjects->len; i++) {
         const Subject *subject = subjects->pdata[i];
         const Counts *again = find_counts(g_hash_table_lookup(new, subject));
         const Counts *counts = find_counts(g_hash_table_lookup(cases, subject));
-        const uint64_t count = count_calls(counts, subject, phase);
+        const uint64_t count = count_calls(counts, subject, phase, recalled);
         workload->unweighed += counts && phase == PHASE_PLAN ? counts->planned - count : 0;
-        workload->recounted |= again && count_calls(again, subject, phase) != count;
+        workload->recounted |= again && count_calls(again, subject, phase, recalled) != count;
         weigh(workload, g_hash_table_lookup(rows, subject), count);
     }
     sum_up(workload);

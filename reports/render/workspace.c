@@ -195,7 +195,8 @@ gboolean workspace_deliver(const Workspace *workspace, const char *name, const c
 {
     g_autofree char *source = g_build_filename(workspace->folder, name, NULL);
     g_autofree char *bytes = NULL;
+    g_autofree char *linked = realpath(path, NULL); /* or a link such as /dev/stdout would be replaced */
     size_t length = 0;
     return g_file_get_contents(source, &bytes, &length, error) &&
-           g_file_set_contents(path, bytes, (gssize)length, error);
+           g_file_set_contents(linked ? linked : path, bytes, (gssize)length, error);
 }

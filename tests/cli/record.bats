@@ -132,6 +132,28 @@ END
     [[ $(<app.ini) == kept && ! -e ran ]]
 }
 
+@test "record: writes through a link, and replaces nothing but a suite" {
+    cp "$PROGRAMS/fftw" app
+    ln -s app stream
+    for name in app stream; do run -2 fftlab record -o "$name" -- touch ran; done
+    cmp app "$PROGRAMS/fftw"
+    [[ -L stream && ! -e ran ]]
+
+    touch plain kept.ini
+    for _ in 1 2; do fftlab record -o plain -- ./app fortran; done
+    ln -s kept.ini app.ini
+    fftlab record -o app.ini -- ./app fortran
+    [[ -L app.ini && $(cases kept.ini) == "$(cases plain)" && $(cases plain) == 'c2c 20 '* ]]
+}
+
+@test "record: says that the program loaded wisdom, once it finds some" {
+    record fftw wise
+    run -1 grep recalled app.ini
+    record fftw wise
+    fftlab run app.ini --launches 1 --budget 1 --no-ceilings
+    [[ $(sql "SELECT value FROM run_fact WHERE name = 'setting.recalled'") == 1 ]]
+}
+
 @test "record: what was seen survives a crash, a signal, and a kill of fftlab too" {
     ulimit -c 0
     STATUS=139 record fftw crash

@@ -43,7 +43,9 @@ said() {
 @test "the report says where a workload's time goes" {
     workload base 64:900:1.0 128:10:10.0
     workload new 64:900:1.031 128:10:10.31
-    fftlab report base -o report.md
+    touch report.md
+    ln -s report.md link.md
+    fftlab report base -o link.md # which is written through
     grep -q 'FFT time of the workload is \*\*1.00.*s\*\* for 910.*executions, and 90% of that is c2c 64' report.md
     run -1 fftlab compare base new --write markdown=change.md
     grep -q 'FFT time is \*\*3.1% longer\*\*' change.md
@@ -80,4 +82,27 @@ said() {
     said 'The suite has no counts'
     run -2 fftlab advise app.ini --launches 1
     run -2 fftlab advise app.ini --format junit
+}
+
+@test "advise refuses a released worker with planners, whose repeated plans it would overprice" {
+    mkdir workers
+    ln -s "$ROOT/tests/support/released-worker" workers/fftw
+    FFTLAB_WORKERS=$PWD/workers run -3 fftlab advise --size 8 --backend fftw --planned 10 --executed 10
+    said 'too old to time a repeated plan'
+}
+
+@test "a program that loads wisdom is not charged for the planner's search" {
+    local options=(--size 8 --backend fftw --planner measure --planned 1 --executed 1 --launches 2 "${QUICKLY[@]}")
+    for label in cold wise; do
+        fftlab advise "${options[@]}" --format json >"$label.json"
+        for side in base new; do fftlab run "${options[@]}" --label "$side" --db "$label.db"; done
+        sql "DELETE FROM attempt_fact WHERE name = 'disturbed'" "$label.db"
+        fftlab compare base new --threshold 100 --db "$label.db" | tr -s ' \n' '  ' >"$label.txt"
+        fftlab report base --db "$label.db" -o "$label.md"
+        options+=(--recalled)
+    done
+    for text in 'Planning comes on top' 'Planning adds' 'between runs, as wisdom'; do
+        grep -q "$text" cold.{txt,md,json}
+        run -1 grep -q "$text" wise.{txt,md,json}
+    done
 }

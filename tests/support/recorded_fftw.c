@@ -91,6 +91,14 @@ static void odd(void)
     fftwl_execute(fftwl_plan_dft_1d(12, in, out, -1, QUICK));
 }
 
+/* Loads the wisdom of an earlier run, if there was one. */
+static void wise(void)
+{
+    fftw_import_wisdom_from_filename("wisdom");
+    use(fftw_plan_dft_1d(8, in, out, FFTW_FORWARD, FFTW_MEASURE), 1);
+    fftw_export_wisdom_to_filename("wisdom");
+}
+
 static void *execute_often(void *plan)
 {
     _Alignas(64) fftw_complex own[16] = {{0}};
@@ -136,6 +144,7 @@ int main(int argc, char **argv)
     OFFER(advanced);
     OFFER(fortran);
     OFFER(odd);
+    OFFER(wise);
     OFFER(crowd);
     OFFER(crash);
     OFFER(hang);

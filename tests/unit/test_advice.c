@@ -16,7 +16,8 @@ static CaseSpec make_spec(Kind kind, const char *layout, Counts counts)
 
 static void assert_actions(CaseSpec spec, Remedy remedy, const char *expected)
 {
-    g_autoptr(GArray) list = alternatives_of(&spec, "lib", no_rivals, 1);
+    const Alternative same = alternative_unchanged(&spec, "lib", FALSE);
+    g_autoptr(GArray) list = alternatives_of(&same, no_rivals, 1);
     g_autoptr(GString) text = g_string_new(NULL);
     for (const Alternative *each = (void *)list->data; each < (Alternative *)list->data + list->len; each++) {
         if (each->remedy != remedy)
@@ -81,7 +82,8 @@ static void test_judging(void)
     g_autoptr(Advice) advice = advice_new(survey, 5);
     Expense *expense = advice->expenses->pdata[0];
     const Rival rivals[] = {{"gpu", .across_link = TRUE}, {"wrong"}, {"absent"}, {0}};
-    expense->alternatives = alternatives_of(&spec, "lib", rivals, 1);
+    const Alternative same = alternative_unchanged(&spec, "lib", FALSE);
+    expense->alternatives = alternatives_of(&same, rivals, 1);
 
     g_autoptr(Run) trial = run_new();
     Target *own = add_target(trial, "lib"), *wrong = add_target(trial, "wrong");

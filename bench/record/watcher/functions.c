@@ -64,6 +64,11 @@ static const Function fftw_functions[] = {
     OTHER("plan_with_nthreads",    SET_THREADS,   "n", 0),
     OTHER("cleanup",               RESET_THREADS, "",  0),
     OTHER("cleanup_threads",       RESET_THREADS, "",  0),
+    OTHER("import_wisdom",               LOAD_WISDOM, "", 0),
+    OTHER("import_wisdom_from_file",     LOAD_WISDOM, "", 0),
+    OTHER("import_wisdom_from_filename", LOAD_WISDOM, "", 0),
+    OTHER("import_wisdom_from_string",   LOAD_WISDOM, "", 0),
+    OTHER("import_system_wisdom",        LOAD_WISDOM, "", 0),
     {0},
 };
 
@@ -166,4 +171,9 @@ uint32_t function_execution_traits(const Hook *hook, const Word *arguments)
 int function_threads(const Hook *hook, const Word *arguments)
 {
     return hook->fortran ? *(const int *)arguments[0] : (int)arguments[0];
+}
+
+bool function_loaded_wisdom(const Hook *hook, const Word *arguments, Word result)
+{
+    return (hook->fortran ? *(const int *)arguments[0] : (int)result) != 0;
 }

@@ -40,6 +40,11 @@ static void note_after(const Hook *hook, const Word *arguments, Word result)
         planner_threads[hook->api] = action == ACTION_SET_THREADS ? function_threads(hook, arguments) : 0;
         return;
     }
+    if (action == ACTION_LOAD_WISDOM) {
+        if (function_loaded_wisdom(hook, arguments, result))
+            journal->loaded_wisdom = true;
+        return;
+    }
     if (action == ACTION_DESTROY || !function_succeeded(hook, result))
         return;
     const Word plan = function_plan(hook, arguments, result);

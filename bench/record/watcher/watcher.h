@@ -24,6 +24,7 @@ typedef enum {
     ACTION_DESTROY,
     ACTION_SET_THREADS,
     ACTION_RESET_THREADS,
+    ACTION_LOAD_WISDOM,
 } Action;
 
 typedef struct {
@@ -57,6 +58,7 @@ bool function_succeeded(const Hook *hook, Word result);
 Request function_request(const Hook *hook, const Word *arguments);
 uint32_t function_execution_traits(const Hook *hook, const Word *arguments);
 int function_threads(const Hook *hook, const Word *arguments);
+bool function_loaded_wisdom(const Hook *hook, const Word *arguments, Word result);
 
 /* The address of a function that stands in for the hook's, or 0 if there is no room. `owner` is the loaded
  * object. The loader never makes two of these calls at once. */

@@ -6,15 +6,18 @@ WHERE t.id IN (SELECT target_id FROM fft_case WHERE executed > 0)
   AND t.run_id NOT IN (SELECT run_id FROM run_fact WHERE name = 'routine.role' AND value = 'recheck')
 GROUP BY t.system_id, r.suite_name;
 
--- A library with planners remembers its plans, so each process pays in full only once.
+-- A library with planners remembers its plans, so each process pays in full only once. One that loads wisdom
+-- never searches.
 CREATE TABLE workload_case AS
 SELECT c.target_id, c.id AS case_id, c.planned, coalesce(c.executed, 0) AS executed, e.ms, e.noise,
        e.problem || coalesce(', ' || nullif(c.threads, 1) || ' threads', '') ||
            coalesce(', ' || nullif(c.planner, 'estimate'), '') AS problem,
        coalesce(c.executed, 0) * e.ms AS total_ms,
-       CASE WHEN c.planner IS NULL THEN c.planned ELSE min(c.planned, coalesce(c.processes, 1)) END AS searches,
+       CASE WHEN c.planner IS NULL THEN c.planned
+            WHEN c.planner <> 'estimate' AND w.run_id IN (SELECT run_id FROM run_fact WHERE name = 'setting.recalled')
+            THEN 0 ELSE min(c.planned, coalesce(c.processes, 1)) END AS searches,
        p.ms AS plan_ms
-FROM workload_target JOIN fft_case c USING (target_id)
+FROM workload_target w JOIN fft_case c USING (target_id)
 LEFT JOIN timed e ON e.case_id = c.id AND e.phase = 'execute'
 LEFT JOIN timed p ON p.case_id = c.id AND p.phase = 'plan';
 CREATE INDEX workload_by_target ON workload_case (target_id, total_ms);

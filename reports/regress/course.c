@@ -42,18 +42,52 @@ static double usual_level(const Spot *spots, guint count, guint at)
     return stats_lower_median(levels, size);
 }
 
+static guint stretch_end(const Spot *spots, guint count, guint start)
+{
+    guint end = start + 1;
+    while (end < count && !spots[end].explained)
+        end++;
+    return end;
+}
+
+/* Whether a spot is at the level of the stretch beside its own. */
+static gboolean has_crossed(const Spot *spot, double own, double other, double band)
+{
+    return fabs(spot->y - own) > band && fabs(spot->y - other) <= band;
+}
+
+/* A step that comes a run or two before or after a change of the machine is not that change's doing. Those
+ * runs would pass for bad ones, so the change is struck out, and the step is found like any other. */
+static void clear_bystanders(Spot *spots, guint count, double band)
+{
+    for (guint start = 0, at; (at = stretch_end(spots, count, start)) < count;) {
+        const guint end = stretch_end(spots, count, at);
+        const double before = usual_level(spots + start, at - start, at - start - 1);
+        const double after = usual_level(spots + at, end - at, 0);
+        guint step = at;
+        while (step < end && has_crossed(&spots[step], after, before, band))
+            step++;
+        while (step > start && step <= at && has_crossed(&spots[step - 1], before, after, band))
+            step--;
+        spots[at].explained = step == at || step - start < ENOUGH_RUNS;
+        start = spots[at].explained ? at : start;
+    }
+}
+
 Course course_start(Timeline *timeline, const Track *track, const RuleOptions *options, double level,
                     GHashTable *odd_runs)
 {
     g_autoptr(GArray) all = spots_of(timeline, track->observations, track->phase);
-    const Spot *spots = &g_array_index(all, Spot, 0);
+    Spot *spots = &g_array_index(all, Spot, 0);
     const double band = fmax(FAR_DEVIATIONS * spots_deviation(spots, all->len, 0),
                              rule_least_distance(track->subject, track->phase, options));
+    clear_bystanders(spots, all->len, band);
     GPtrArray *sound = g_ptr_array_sized_new(all->len);
     for (guint start = 0, end = 0, i = 0; i < all->len; i++) {
-        if (i == end)
-            for (start = end++; end < all->len && !spots[end].explained;)
-                end++;
+        if (i == end) {
+            start = i;
+            end = stretch_end(spots, all->len, start);
+        }
         Observation *observation = track->observations->pdata[i];
         const double distance = spots[i].y - usual_level(spots + start, end - start, i - start);
         if (fabs(distance) <= band)
@@ -62,6 +96,7 @@ Course course_start(Timeline *timeline, const Track *track, const RuleOptions *o
             odd_runs_count(odd_runs, observation->sitting, fabs(distance) <= band ? 0 : distance);
     }
     void *sound_spots = g_array_free(spots_of(timeline, sound, track->phase), FALSE);
+    clear_bystanders(sound_spots, sound->len, band);
     return (Course){timeline, track, options, level, sound, sound_spots};
 }
 

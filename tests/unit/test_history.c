@@ -92,6 +92,23 @@ static void test_unexplained_beside_a_version(void)
     assert_steps(&simulation, ORDER_TIME, "4 slower unexplained, not fixed;");
 }
 
+static void test_step_just_beside_a_version(void)
+{
+    enum { RUNS = 16, STEP = 8 };
+    for (int upgrade = STEP - 2; upgrade <= STEP + 2; upgrade++) {
+        g_auto(Simulation) simulation = simulation_start(":memory:", 1);
+        for (int run = 0; run < RUNS; run++)
+            simulation_add(&simulation, 1,
+                           (Sketch){.cases = 1,
+                                    .noise = 0.003,
+                                    .factor = run < STEP ? 1 : 1.1,
+                                    .driver = run < upgrade ? "550" : "580"});
+        assert_steps(&simulation, ORDER_TIME,
+                     upgrade == STEP ? "9 slower Driver 550 -> 580, not fixed;"
+                                     : "9 slower unexplained, not fixed;");
+    }
+}
+
 static void test_noise_is_no_step(void)
 {
     g_auto(Simulation) simulation = simulation_start(":memory:", 1);
@@ -223,6 +240,7 @@ int main(int argc, char **argv)
     g_test_add_func("/history/partly-fixed", test_partly_fixed);
     g_test_add_func("/history/unexplained", test_unexplained);
     g_test_add_func("/history/unexplained-beside-a-version", test_unexplained_beside_a_version);
+    g_test_add_func("/history/step-just-beside-a-version", test_step_just_beside_a_version);
     g_test_add_func("/history/noise-is-no-step", test_noise_is_no_step);
     g_test_add_func("/history/status", test_status);
     g_test_add_func("/history/libraries-that-took-turns", test_libraries_that_took_turns);

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "bench/sweep/plan.h"
+#include "bench/sweep/progress.h"
 #include "collectors/host.h"
 #include "db/model/identity.h"
 #include "db/sql.h"
@@ -56,6 +57,7 @@ Sweep *series_plan(const Series *series, const Suite *suite, const Invocation *i
 static gboolean measure_runs(Series *series, const Suite *suite, const char *role, int runs, Sweep *first,
                              const Invocation *invocation, Archive *archive, GError **error)
 {
+    double last_s = 0;
     for (int i = 0; i < runs; i++) {
         if (!first && (i > 0 || series->run_uuids->len))
             g_usleep((gulong)(series->pause_s * G_USEC_PER_SEC));
@@ -66,9 +68,14 @@ static gboolean measure_runs(Series *series, const Suite *suite, const char *rol
         Run *run = sweep_runs(sweep)->pdata[0];
         facts_set_text(run->facts, FACT_SERIES, series->uuid);
         facts_set_text(run->facts, FACT_ROLE, role);
-        fprintf(stderr, "Run %d of %d of the %s\n", i + 1, runs, role);
+        g_autofree char *last = i ? progress_duration(last_s) : NULL;
+        fprintf(stderr, "Run %d of %d of the %s%s%s\n", i + 1, runs, role, last ? "; the last took " : "",
+                last ? last : "");
+        sweep_set_part(sweep);
+        const gint64 start_us = g_get_monotonic_time();
         if (!sweep_measure(sweep, archive, error))
             return FALSE;
+        last_s = (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC;
         series->failure |= sweep_has_failure(sweep);
         g_ptr_array_add(series->run_uuids, g_strdup(run->uuid));
     }

@@ -18,7 +18,8 @@ typedef struct {
 struct Sweep {
     Settings settings;
     GPtrArray *runs;
-    GPtrArray *jobs; /* those that take turns lie side by side */
+    GPtrArray *jobs;  /* those that take turns lie side by side */
+    gboolean is_part; /* see sweep_set_part() */
 };
 
 /* The probe that comes with a run's cases. Its failure is only a warning. */

@@ -56,6 +56,11 @@ static gboolean has_joules(const Sweep *sweep)
     return FALSE;
 }
 
+void sweep_set_part(Sweep *sweep)
+{
+    sweep->is_part = TRUE;
+}
+
 static gboolean measure(Sweep *sweep, Archive *archive, GError **error)
 {
     if (!store_runs(sweep, archive, error))
@@ -64,7 +69,7 @@ static gboolean measure(Sweep *sweep, Archive *archive, GError **error)
     /* Said at the start too, since a kill leaves no time to. */
     g_autofree char *resume = resume_command(sweep, archive);
     g_autofree char *duration = progress_duration(supervise_estimate_s(sweep));
-    if (sweep->jobs->len)
+    if (sweep->jobs->len && !sweep->is_part)
         fprintf(stderr, "Measuring for about %s. If it is cut short: %s\n", duration, resume);
 
     g_autoptr(GError) cause = NULL;

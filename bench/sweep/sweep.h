@@ -24,6 +24,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sweep, sweep_free)
  * run's label or add facts; afterwards each holds all that was stored. */
 GPtrArray *sweep_runs(const Sweep *sweep);
 
+/* Marks it as a part of a longer job, which then speaks for itself of how long it takes. */
+void sweep_set_part(Sweep *sweep);
+
 /* Stores the runs, measures them and marks them finished. A case that fails, crashes or hangs is stored as
  * such, and is no error; nor is a probe, which then leaves one Reading named "all" with the status. A signal
  * or a full disk is an ERROR_ENVIRONMENT that says how to resume. */

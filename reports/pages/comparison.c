@@ -31,14 +31,14 @@ static int compare_rows(const void *a, const void *b, void *comparison)
     return order ? order : (x < y) - (x > y);
 }
 
-/* The Rows that were called, then suspects, most serious first. */
+/* The Rows that were called, then the inconclusive principal ones, most serious first. */
 static GPtrArray *rank_rows(const Comparison *comparison)
 {
     GPtrArray *ranking = g_ptr_array_new();
     for (guint i = 0; i < comparison->rows->len; i++) {
         Row *row = comparison->rows->pdata[i];
         if (change_is_called(&row->change) ||
-            (row_is_principal(row, comparison) && (row->machine || row_is_suspect(row, comparison))))
+            (row_is_principal(row, comparison) && row->change.verdict == VERDICT_INCONCLUSIVE))
             g_ptr_array_add(ranking, row);
     }
     g_ptr_array_sort_with_data(ranking, compare_rows, (void *)comparison);

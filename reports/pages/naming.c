@@ -109,14 +109,15 @@ static char *describe_status(const Finding *finding)
     const Standing *base = &finding->base, *new = &finding->new;
     if (!new->runs)
         return g_strdup("not measured on the new side");
-    if (finding->kind == FINDING_MISSING && new->working && !finding->subject->probe)
-        return g_strdup_printf("the new side has no time for %s", rule_phase_name(finding->phase));
+    if (finding->kind == FINDING_MISSING && base->working && new->working && !finding->subject->probe)
+        return g_strdup_printf("the %s has no time for %s", finding->in_base ? "base" : "new side",
+                               rule_phase_name(finding->phase));
     const gboolean more_often = finding->kind == FINDING_BROKEN && base->failed && new->failed;
     g_autofree char *then = describe_standing(base, more_often, FALSE);
     g_autofree char *now = describe_standing(new, more_often, TRUE);
     if (!base->runs)
         return g_strconcat("not in the base, now ", now, NULL);
-    if (finding->kind == FINDING_FAILING && base->status == new->status)
+    if ((finding->kind == FINDING_FAILING || finding->kind == FINDING_MISSING) && base->status == new->status)
         return g_strconcat("as before, ", now, NULL);
     return g_strconcat(then, " before, now ", now, NULL);
 }
@@ -124,7 +125,7 @@ static char *describe_status(const Finding *finding)
 static char *describe_disturbance(const Finding *finding)
 {
     const gboolean in_base =
-        finding->base.disturbed * finding->new.launches > finding->new.disturbed * finding->base.launches;
+        finding->base.disturbed * finding->new.launches >= finding->new.disturbed * finding->base.launches;
     const Standing *side = in_base ? &finding->base : &finding->new;
     if (!isnan(finding->ratio))
         return g_strdup_printf(

@@ -120,7 +120,8 @@ static char *describe_gaps(const Coverage *coverage, gboolean advised)
     } gaps[] = {
         {coverage->disturbed, "too disturbed",
          "the machine was busy, now or during the baseline; measure when it is quiet"},
-        {coverage->skipped, "skipped", "memory was short; see what else holds it"},
+        {coverage->skipped, "skipped",
+         "memory was short, now or during the baseline; see what else holds it"},
         {coverage->missing, "missing", "--case narrows a check"},
         {coverage->unlike, "timed in another way", "measure both sides alike"},
     };

@@ -83,9 +83,26 @@ static PhaseSet phases_of(const GPtrArray *observations)
     return phases;
 }
 
-static gboolean has_times(const Standing *standing)
+/* The verified runs of a case that is wrong now and then are compared too, unless it has broken anyway. */
+static gboolean has_times(const Finding *finding)
 {
-    return standing->status >= STATUS_OK && standing->status != STATUS_WRONG;
+    const Status base = finding->base.status, new = finding->new.status;
+    return MIN(base, new) >= STATUS_OK && !((base == STATUS_WRONG || new == STATUS_WRONG) &&
+                                            finding_kind_by_status(finding) == FINDING_BROKEN);
+}
+
+/* Whether a subject is among the cases that the comparison sets out to check. */
+static gboolean is_due(const Finding *finding, const GPtrArray *base, const GPtrArray *new,
+                       const RuleOptions *options)
+{
+    if (subject_is_ceiling(finding->subject))
+        return FALSE;
+    const FindingKind kind = finding_kind_by_status(finding);
+    if (kind == FINDING_COUNT && options->phases && finding->base.working && new &&
+        !(phases_of(base) | phases_of(new)))
+        return FALSE;
+    const gboolean flaky = finding->base.launches > finding->base.failed && finding->new.launches;
+    return finding->base.working || flaky || kind == FINDING_MISSING;
 }
 
 /* The phases by which a subject counts as checked. */
@@ -115,8 +132,9 @@ static gboolean is_comparable(Comparison *comparison, Finding finding, const GPt
         findings_add(comparison->findings, finding, FINDING_DISTURBED, NAN, NAN);
         return FALSE;
     }
-    const PhaseSet lost =
-        principal_phases(finding.subject, &comparison->options) & phases_of(base) & ~phases_of(new);
+    const PhaseSet principal = principal_phases(finding.subject, &comparison->options);
+    finding.in_base = !(principal & phases_of(base));
+    const PhaseSet lost = principal & (finding.in_base ? phases_of(new) : phases_of(base) & ~phases_of(new));
     for (finding.phase = 0; lost && !(lost & PHASE_BIT(finding.phase));)
         finding.phase++;
     if (lost)
@@ -195,12 +213,10 @@ static void examine_pair(Comparison *comparison, Pair *pair)
         const GPtrArray *first = g_hash_table_lookup(first_stage, subject);
         const GPtrArray *crash = after ? NULL : find_crash(new, new_subjects, subject);
         const Finding finding = finding_of(pair, before, crash ? crash : after);
-        const gboolean flaky = finding.base.launches > finding.base.failed && finding.new.launches;
-        pair->cases += (finding.base.working || flaky) && !subject_is_ceiling(subject);
+        pair->cases += is_due(&finding, before, crash ? crash : after, &comparison->options) ? 1 : 0;
         if (!crash || g_hash_table_add(crashes, (void *)crash))
             findings_examine(comparison->findings, finding, before, crash ? crash : after);
-        if (after && first && subject->better != BETTER_NEITHER && has_times(&finding.base) &&
-            has_times(&finding.new))
+        if (after && first && subject->better != BETTER_NEITHER && has_times(&finding))
             add_rows(comparison, pair, finding, before, after, first);
     }
     for (guint i = 0; i < new_subjects->len; i++) {
@@ -323,6 +339,11 @@ static gboolean require_common(const Comparison *comparison, const GPtrArray *ba
             error, ERROR_INPUT,
             "the sides have nothing in common: only one has tuned plans; run 'fftlab tune' again, "
             "or measure both with --no-wisdom");
+    const Coverage coverage = comparison_coverage(comparison, NULL);
+    if (coverage.skipped && coverage.skipped == coverage.cases)
+        return error_set(error, ERROR_INPUT,
+                         "the sides have nothing in common: every case was skipped on one of them, for lack "
+                         "of memory; 'fftlab show' gives the details");
     for (guint i = 0; i < comparison->rows->len; i++)
         if (!((const Row *)comparison->rows->pdata[i])->change.subject->probe)
             return error_set(

@@ -38,7 +38,7 @@ typedef enum {
     FINDING_WORKSPACE, /* its plan takes more memory */
     FINDING_FAILING,   /* it fails, but did not work before either */
     FINDING_UNLIKE,    /* only one side is tuned or gated, so the times are not compared */
-    FINDING_MISSING,   /* it worked, and the new side did not measure it, or not its phase */
+    FINDING_MISSING,   /* the new side did not measure it, or a side skipped it or lacks its phase */
     FINDING_DISTURBED, /* the machine was too busy on a side to judge it */
     FINDING_FIXED,     /* it failed, and now works */
     FINDING_COUNT,
@@ -71,8 +71,9 @@ typedef struct {
     FindingKind kind;
     Standing base;
     Standing new;
-    Phase phase;   /* the one that is erratic, or that a case which was ok lacks */
-    Unlike unlike; /* of FINDING_UNLIKE */
+    Phase phase;      /* the one that is erratic, or that a case which was ok lacks */
+    gboolean in_base; /* it is the base that lacks the phase */
+    Unlike unlike;    /* of FINDING_UNLIKE */
     /* The errors; the workspaces in bytes; the usual and the slow time in ms; 1 on the side that is tuned or
      * gated; or 1 and the control workload's ratio, where that alone shows a disturbance. Else NAN. */
     double before;
@@ -139,7 +140,7 @@ typedef struct {
     double ratio; /* their geometric mean */
 } SideEffect;
 
-GArray *comparison_side_effects(const Comparison *comparison); /* of SideEffect, the worse first */
+GArray *comparison_side_effects(const Comparison *comparison); /* of SideEffect, the worst first */
 
 /* Whether a row is worth measuring again: it was called, or it gates and would have been on its own. */
 gboolean row_is_suspect(const Row *row, const Comparison *comparison);

@@ -1,7 +1,7 @@
 /* What a comparison amounts to: whether it fails the gate, how much it checked, and what else moved. */
 #include <math.h>
 
-#include "reports/regress/compare.h"
+#include "reports/regress/findings.h"
 
 gboolean finding_is_regression(const Finding *finding)
 {
@@ -43,7 +43,7 @@ Coverage comparison_coverage(const Comparison *comparison, const Pair *pair)
         const Finding *finding = comparison->findings->pdata[i];
         if ((pair && finding->pair != pair) || subject_is_ceiling(finding->subject))
             continue;
-        const gboolean skipped = finding->new.runs && finding->new.status == STATUS_SKIPPED;
+        const gboolean skipped = standing_is_skipped(&finding->base) || standing_is_skipped(&finding->new);
         coverage.skipped += finding->kind == FINDING_MISSING && skipped;
         coverage.missing += finding->kind == FINDING_MISSING && !skipped;
         coverage.disturbed += finding->kind == FINDING_DISTURBED;
@@ -52,6 +52,13 @@ Coverage comparison_coverage(const Comparison *comparison, const Pair *pair)
     const guint unchecked = coverage.skipped + coverage.missing + coverage.disturbed + coverage.unlike;
     coverage.checked = coverage.cases - MIN(unchecked, coverage.cases);
     return coverage;
+}
+
+static int compare_effects(const void *a, const void *b)
+{
+    const SideEffect *first = a, *second = b;
+    const double x = fabs(log(first->ratio)), y = fabs(log(second->ratio));
+    return first->verdict != second->verdict ? (int)first->verdict - (int)second->verdict : (x < y) - (x > y);
 }
 
 GArray *comparison_side_effects(const Comparison *comparison)
@@ -76,5 +83,6 @@ GArray *comparison_side_effects(const Comparison *comparison)
                 g_array_append_val(effects, effect);
         }
     }
+    g_array_sort(effects, compare_effects);
     return effects;
 }

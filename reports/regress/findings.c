@@ -99,9 +99,14 @@ static gboolean fails_more_often(const Standing *was, const Standing *is)
                 stats_more_often(was->wrong, was->launches, is->wrong, is->launches)) <= MORE_OFTEN_LEVEL;
 }
 
-/* FINDING_COUNT where there is nothing to say. */
-static FindingKind judge_status(const Standing *was, const Standing *is)
+gboolean standing_is_skipped(const Standing *standing)
 {
+    return standing->runs && standing->status == STATUS_SKIPPED;
+}
+
+FindingKind finding_kind_by_status(const Finding *finding)
+{
+    const Standing *was = &finding->base, *is = &finding->new;
     if (!is->runs)
         return was->working ? FINDING_MISSING : FINDING_COUNT;
     if (status_is_failure(is->status)) {
@@ -110,6 +115,8 @@ static FindingKind judge_status(const Standing *was, const Standing *is)
                                (is->status == STATUS_WRONG && was->status != STATUS_WRONG);
         return (was->working && worse) || fails_more_often(was, is) ? FINDING_BROKEN : FINDING_FAILING;
     }
+    if (standing_is_skipped(was) && !finding->subject->probe && (is->working || standing_is_skipped(is)))
+        return FINDING_MISSING;
     if (was->working && !is->working)
         return is->status == STATUS_UNSUPPORTED ? FINDING_BROKEN : FINDING_MISSING;
     return is->working && status_is_failure(was->status) ? FINDING_FIXED : FINDING_COUNT;
@@ -117,7 +124,7 @@ static FindingKind judge_status(const Standing *was, const Standing *is)
 
 void findings_examine(GPtrArray *findings, Finding finding, const GPtrArray *base, const GPtrArray *new)
 {
-    FindingKind kind = judge_status(&finding.base, &finding.new);
+    FindingKind kind = finding_kind_by_status(&finding);
     if (kind == FINDING_BROKEN && subject_is_ceiling(finding.subject))
         kind = FINDING_MISSING;
     if (kind != FINDING_COUNT)

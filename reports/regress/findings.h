@@ -10,6 +10,11 @@ Finding finding_of(const Pair *pair, const GPtrArray *base, const GPtrArray *new
 /* Whether too little is left without the disturbed launches. */
 gboolean standing_is_disturbed(const Standing *standing);
 
+gboolean standing_is_skipped(const Standing *standing); /* in every run */
+
+/* What the statuses of the two sides alone amount to; FINDING_COUNT where there is nothing to say. */
+FindingKind finding_kind_by_status(const Finding *finding);
+
 /* Adds what finding_of() began to `findings` for each thing that there is to say. */
 void findings_examine(GPtrArray *findings, Finding finding, const GPtrArray *base, const GPtrArray *new);
 

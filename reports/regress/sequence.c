@@ -50,6 +50,13 @@ static gboolean is_erratic(const Comparison *comparison, const Row *row)
     return FALSE;
 }
 
+static gboolean may_fail_the_gate(const Row *row, const Comparison *comparison)
+{
+    Change called = row->change;
+    called.verdict = called.estimate.difference > 0 ? VERDICT_WORSE : VERDICT_BETTER;
+    return change_is_regression(&called, &comparison->options) && row_is_suspect(row, comparison);
+}
+
 static gboolean row_is_open(const Row *row, const Comparison *comparison, const Progression *progression)
 {
     const Change *change = &row->change;
@@ -66,7 +73,7 @@ static gboolean row_is_open(const Row *row, const Comparison *comparison, const 
     if (row->unsteady)
         return !is_erratic(comparison, row);
     if (!row_is_principal(row, comparison))
-        return row_is_suspect(row, comparison);
+        return may_fail_the_gate(row, comparison);
     if (change->verdict == VERDICT_SAME)
         return FALSE;
     const Prospect prospect = prospect_of(change, (MOST_ROUNDS - progression->rounds) * progression->runs);

@@ -6,6 +6,13 @@
  * the launches in a run. Those may scatter for reasons of their own, and so count up to this much only. */
 #define MOST_BORROWED_SCATTER 0.10
 
+/* A side that is slower throughout may scatter for that very reason, so it lends the faster side no more than
+ * this many times that one's own scatter. */
+#define MOST_LENT_BY_SLOWER 3.0
+
+/* Most of a side's runs are set aside only if they are at least this much slower than the rest. */
+#define BAD_RUN_RATIO 1.15
+
 typedef struct {
     double *values; /* sorted, and signed so that higher is worse */
     size_t count;
@@ -68,16 +75,23 @@ static Replicates collect(const GPtrArray *observations, Phase phase, gboolean b
 /* Whether two of three runs are bad ones: both far slower than the third, and unlike the other side. */
 static gboolean has_one_sound(const Replicates *own, const Replicates *other, double band)
 {
-    return own->count == ENOUGH_RUNS && own->usual - own->values[0] > fmax(band, log(SLOW_RATIO)) &&
+    return own->count == ENOUGH_RUNS && own->usual - own->values[0] > fmax(band, log(BAD_RUN_RATIO)) &&
            fabs(own->usual - other->usual) > band;
+}
+
+static double borrowed_scatter(const Replicates *own, const Replicates *other, double least)
+{
+    double lent = other->scatter;
+    if (other->values[0] > own->usual + least)
+        lent = fmin(lent, MOST_LENT_BY_SLOWER * fmax(own->scatter, own->launch_scatter));
+    return fmin(fmax(lent, own->launch_scatter), MOST_BORROWED_SCATTER);
 }
 
 /* A disturbance only ever slows things down. So up to half of a side, or two runs, may be set aside as too
  * slow, but only a quarter as too fast: more than that may be the only sound ones. */
 static void sift(Side *side, const Replicates *own, const Replicates *other, gboolean by_run, double least)
 {
-    const double borrowed = fmin(fmax(other->scatter, own->launch_scatter), MOST_BORROWED_SCATTER);
-    double usual = own->usual, band = least + FAR_DEVIATIONS * borrowed;
+    double usual = own->usual, band = least + FAR_DEVIATIONS * borrowed_scatter(own, other, least);
     if (by_run && has_one_sound(own, other, band))
         usual = own->values[0];
     else

@@ -101,6 +101,45 @@ verdicts() {
     run -0 fftlab compare base new --strict --case 2^10
 }
 
+@test "a case that the base skipped was not checked either" {
+    runs 'if (n == 2048 && !new || n == 4096) status = "skipped"'
+    run -0 fftlab compare base new
+    [[ $(said) == *'Checked 2 of 4 cases: 2 were skipped.'*'2048 single out: skipped before'*'4096 single out: as before, skipped'* ]]
+    run -3 fftlab compare base new --strict
+}
+
+@test "a side that skipped every case is an error that says so" {
+    runs 'if (new) status = "skipped"'
+    run -2 fftlab compare base new
+    [[ $output == *'every case was skipped'* ]]
+    run -3 fftlab compare base new --strict
+}
+
+@test "a base of plans alone checks nothing" {
+    PHASES='execute plan' runs 'if (!new && phase == "execute") status = "absent"'
+    run -0 fftlab compare base new
+    [[ $(said) == *'4 of 4 cases were not checked'*'the base has no time for execute'* ]]
+    run -3 fftlab compare base new --strict
+}
+
+@test "a case without the named phase does not count as checked" {
+    PHASES='execute upload' runs 'if (n > 1024 && phase == "upload") status = "absent"'
+    run -0 fftlab compare base new --phase upload --strict
+    [[ $(said) == *'Checked 1 of 1 case.'* ]]
+}
+
+@test "the inconclusive cases are listed" {
+    runs 'if (n == 4096) factor = 1 + run % 5 / 20'
+    run -0 fftlab compare base new
+    [[ $(said) == *'1 is inconclusive'*'c2c 4096 single out execute '*' inconclusive '* && $output != *2048* ]]
+}
+
+@test "the headline names the largest change outside the gate" {
+    PHASES='execute upload download' runs 'if (new && phase != "execute") factor = phase == "upload" ? 1.5 : 3'
+    run -0 fftlab compare base new
+    [[ $(said) == 'No regression found (download takes 3.0 times as long)'* ]]
+}
+
 @test "a regression has status 1 even where the check is incomplete" {
     runs 'if (new) { factor = 2; if (n > 1024) status = "skipped" }'
     run -1 fftlab compare base new --strict

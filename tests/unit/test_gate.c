@@ -117,6 +117,16 @@ static void test_bad_runs(void)
     }
 }
 
+static void test_two_mildly_bad_runs_of_three(void)
+{
+    g_auto(Simulation) simulation = simulation_start(":memory:", 1);
+    add(&simulation, 1, (Sketch){"base"}, none);
+    add(&simulation, 1, (Sketch){"base", .all_factor = 1.2}, none);
+    add(&simulation, 1, (Sketch){"base", .all_factor = 2}, none);
+    add(&simulation, 5, (Sketch){"new", .factor = 1.5}, none);
+    assert_outcome(&simulation, "wsss!");
+}
+
 static void test_slower_in_every_run(void)
 {
     for (guint32 seed = 1; seed <= seeds(); seed++) {
@@ -131,6 +141,17 @@ static void test_slower_in_every_run(void)
         g_assert_cmpint(row_at(comparison, 0)->change.verdict, ==, VERDICT_WORSE);
         g_assert_cmpfloat(row_at(comparison, 0)->change.low, >, 1);
     }
+}
+
+static void test_bad_run_against_a_wide_side(void)
+{
+    static const double factors[] = {3.1, 2.3, 1.9, 5.5};
+    g_auto(Simulation) simulation = simulation_start(":memory:", 1);
+    add(&simulation, 4, (Sketch){"base"}, none);
+    add(&simulation, 1, (Sketch){"base", .all_factor = 1.5}, none);
+    for (size_t i = 0; i < G_N_ELEMENTS(factors); i++)
+        add(&simulation, 1, (Sketch){"new", .factor = factors[i]}, none);
+    assert_outcome(&simulation, "wsss!");
 }
 
 static void assert_faults(int runs, Sketch sketch, struct Fault before, struct Fault after,
@@ -173,6 +194,15 @@ static void test_wrong_more_often(void)
     assert_faults(1, sketch, (struct Fault){.wrong_mask = 1}, (struct Fault){.wrong_mask = 7}, "sss failing");
     assert_faults(5, sketch, (struct Fault){.wrong_mask = 1}, (struct Fault){.wrong_mask = 0x1f},
                   "sss broken!");
+}
+
+static void test_one_wrong_launch_hides_no_slowdown(void)
+{
+    g_auto(Simulation) simulation = simulation_start(":memory:", 1);
+    add(&simulation, 1, (Sketch){"base"}, (struct Fault){.wrong_mask = 1});
+    add(&simulation, 4, (Sketch){"base"}, none);
+    add(&simulation, 5, (Sketch){"new", .factor = 2}, none);
+    assert_outcome(&simulation, "wsss fixed!");
 }
 
 static void test_gating(void)
@@ -256,6 +286,31 @@ static void test_rounds(void)
     assert_open(&hopeless, 0, TRUE, "");
 }
 
+/* The first round leaves the change of a plan's time significant on its own, but not among all tests. */
+static guint count_open_for_a_plan(double factor)
+{
+    g_auto(Simulation) simulation = simulation_start(":memory:", 1);
+    const PhaseSet plan = PHASE_BIT(PHASE_PLAN);
+    add(&simulation, BASELINE_RUNS, (Sketch){"base", 1, .phases = plan, .role = ROLE_BASELINE}, none);
+    add(&simulation, CHECK_RUNS, (Sketch){"new", 1, .phases = plan, .all_factor = factor, .role = ROLE_CHECK},
+        none);
+    add(&simulation, CHECK_RUNS,
+        (Sketch){"new", 1, .phases = plan, .all_factor = factor, .role = ROLE_RECHECK}, none);
+    g_autoptr(Comparison) comparison = simulation_compare(&simulation);
+    Row *row = comparison->rows->pdata[0];
+    g_assert_cmpint(row->stage, ==, STAGE_LATER);
+    row->change.verdict = VERDICT_INCONCLUSIVE;
+    g_autoptr(GPtrArray) open = sequence_open_in_check(comparison, &(Progression){1, CHECK_RUNS, TRUE});
+    return open->len;
+}
+
+static void test_rounds_for_a_plan(void)
+{
+    g_assert_cmpuint(count_open_for_a_plan(2), ==, 1);
+    g_assert_cmpuint(count_open_for_a_plan(1.15), ==, 0); /* too little time to fail the gate */
+    g_assert_cmpuint(count_open_for_a_plan(0.5), ==, 0);
+}
+
 static void test_rounds_on_a_busy_machine(void)
 {
     const struct Fault busy = {.fact = "disturbed"};
@@ -306,13 +361,17 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/gate/bad-runs", test_bad_runs);
+    g_test_add_func("/gate/two-mildly-bad-runs-of-three", test_two_mildly_bad_runs_of_three);
     g_test_add_func("/gate/slower-in-every-run", test_slower_in_every_run);
+    g_test_add_func("/gate/bad-run-against-a-wide-side", test_bad_run_against_a_wide_side);
     g_test_add_func("/gate/erratic", test_erratic);
     g_test_add_func("/gate/wrong-more-often", test_wrong_more_often);
+    g_test_add_func("/gate/one-wrong-launch-hides-no-slowdown", test_one_wrong_launch_hides_no_slowdown);
     g_test_add_func("/gate/gating", test_gating);
     g_test_add_func("/gate/machine", test_machine);
     g_test_add_func("/gate/old-base-on-a-moody-host", test_old_base_on_a_moody_host);
     g_test_add_func("/gate/rounds", test_rounds);
+    g_test_add_func("/gate/rounds-for-a-plan", test_rounds_for_a_plan);
     g_test_add_func("/gate/rounds-on-a-busy-machine", test_rounds_on_a_busy_machine);
     g_test_add_func("/gate/rounds-of-a-baseline", test_rounds_of_a_baseline);
     return g_test_run();

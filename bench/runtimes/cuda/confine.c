@@ -6,10 +6,12 @@
 
 #if CUDA_VERSION >= 12050
 
-#define DRIVER_FUNCTIONS(X)                                                                                  \
-    X(cuCtxGetDevice)                                                                                        \
-    X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuDeviceGetDevResource) X(cuDevSmResourceSplitByCount)          \
-        X(cuDevResourceGenerateDesc) X(cuGreenCtxCreate) X(cuCtxFromGreenCtx) X(cuGreenCtxStreamCreate)
+/* clang-format off */
+#define DRIVER_FUNCTIONS(X) \
+    X(cuCtxGetDevice) X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuDeviceGetDevResource) \
+    X(cuDevSmResourceSplitByCount) X(cuDevResourceGenerateDesc) X(cuGreenCtxCreate) X(cuCtxFromGreenCtx) \
+    X(cuGreenCtxStreamCreate)
+/* clang-format on */
 
 static struct {
     DRIVER_FUNCTIONS(DRIVER_DECLARE)

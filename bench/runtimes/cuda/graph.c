@@ -7,12 +7,13 @@
 #include "bench/runtimes/cuda/runtime.h"
 #include "db/model/kernel.h"
 
-#define DRIVER_FUNCTIONS(X)                                                                                  \
-    X(cuStreamBeginCapture)                                                                                  \
-    X(cuStreamEndCapture)                                                                                    \
-    X(cuGraphGetNodes) X(cuGraphNodeGetType) X(cuGraphKernelNodeGetParams) X(cuFuncGetAttribute)             \
-        X(cuGraphClone) X(cuGraphNodeFindInClone) X(cuGraphDestroyNode) X(cuGraphInstantiateWithFlags)       \
-            X(cuGraphLaunch) X(cuGraphExecDestroy) X(cuGraphDestroy)
+/* clang-format off */
+#define DRIVER_FUNCTIONS(X) \
+    X(cuStreamBeginCapture) X(cuStreamEndCapture) X(cuGraphGetNodes) X(cuGraphNodeGetType) \
+    X(cuGraphKernelNodeGetParams) X(cuFuncGetAttribute) X(cuGraphClone) X(cuGraphNodeFindInClone) \
+    X(cuGraphDestroyNode) X(cuGraphInstantiateWithFlags) X(cuGraphLaunch) X(cuGraphExecDestroy) \
+    X(cuGraphDestroy)
+/* clang-format on */
 
 static struct {
     DRIVER_FUNCTIONS(DRIVER_DECLARE)

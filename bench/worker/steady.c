@@ -109,6 +109,10 @@ static gboolean sample_phase(Ring *ring, SampleKind kind, const Pace *pace, GErr
     const Phase phase = sampled_phases[kind];
     Effort effort = phase == PHASE_EXECUTE ? EFFORT_STEADY : EFFORT_OTHER(&job->settings);
     effort.brisk = pace->brisk;
+    /* A short call scatters with its queues, and would always take the most. Suites have them by the
+     * thousand. */
+    if (ring->trial->runtime->next_queue && pace->call_ms < least_moved_ms)
+        effort.most = MIN(effort.most, EFFORT_STEADY.least);
     protocol_stage(phase_names[phase]);
     g_autoptr(GArray) controls_ms = g_array_new(FALSE, FALSE, sizeof(double));
     const gboolean controlled = ring->trial->runtime->is_host && phase == PHASE_EXECUTE;

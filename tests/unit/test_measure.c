@@ -226,10 +226,12 @@ static gboolean execute_and_note(Plan *plan, const Operands *operands, guint cou
     return execute(plan, operands, count, error);
 }
 
+static gboolean short_and_scattered;
+
 /* Every span takes 0.1 ms a call on every other queue, and a tenth more on the rest. */
 static gboolean end_span(double *elapsed_ms, gboolean *gated, GError **error)
 {
-    *elapsed_ms = queue_turns % 2 ? 0.11 : 0.1;
+    *elapsed_ms = short_and_scattered ? 0.003 + 0.0001 * (queue_turns % 7) : queue_turns % 2 ? 0.11 : 0.1;
     *gated = !(in_graph_span && graph_fault == GRAPH_UNGATED);
     in_graph_span = FALSE;
     return TRUE;
@@ -282,6 +284,19 @@ static void assert_queues_are_mixed(const Attempt *attempt)
     const GArray *samples_ms = attempt->samples_ms[PHASE_EXECUTE];
     for (guint i = 0; i < samples_ms->len; i++)
         g_assert_cmpfloat(fabs(g_array_index(samples_ms, double, i) - 0.105), <, 1e-9);
+}
+
+static void test_a_short_call_takes_ten_samples(void)
+{
+    fault = SOUND;
+    short_and_scattered = TRUE;
+    Job job = job_for((Problem){KIND_C2C, {1, {64}}, 3, PRECISION_SINGLE, .placement = PLACEMENT_OUT});
+    g_assert_true(measure_on_device(&job, NULL, NULL));
+    g_assert_cmpuint(job.attempt->samples_ms[PHASE_EXECUTE]->len, ==, 10);
+    g_assert_null(facts_find(job.attempt->facts, "placements"));
+    short_and_scattered = FALSE;
+    g_hash_table_unref(places);
+    attempt_free(job.attempt);
 }
 
 static void test_a_device_is_sampled_in_several_places(void)
@@ -465,6 +480,7 @@ int main(int argc, char **argv)
     }
     g_test_add_func("/measure/earlier-check", test_an_earlier_check_covers_only_the_same_bits);
     g_test_add_func("/measure/stall", test_a_stall_does_not_decide_the_time);
+    g_test_add_func("/measure/short-call", test_a_short_call_takes_ten_samples);
     g_test_add_func("/measure/placements", test_a_device_is_sampled_in_several_places);
     g_test_add_func("/measure/one-place", test_a_case_that_fills_the_device_stays_in_one_place);
     g_test_add_func("/measure/failed-move", test_a_move_that_runs_out_of_memory_costs_no_case);

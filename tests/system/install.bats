@@ -29,6 +29,7 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
     export HOME=$BATS_TEST_TMPDIR
     unset FFTLAB_DB XDG_DATA_HOME XDG_CACHE_HOME
+    unset BUILD # common.bash has set it again, and the tarball would be built in the checkout's folder
 }
 
 # works PREFIX

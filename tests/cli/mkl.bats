@@ -46,6 +46,13 @@ statuses() {
     [ "$(sql "SELECT group_concat(threads || ' ' || status) FROM fft_case")" = '1 ok,2 unsupported' ]
 }
 
+@test "MKL's descriptors may use the threads that the case has, for a single real transform too" {
+    needs_mkl
+    MKL_VERBOSE=1 MKL_VERBOSE_OUTPUT_FILE=calls fftlab run --backend mkl --size 2^22 --kind r2c,c2r \
+        --threads 2 "${QUICK[@]}"
+    [ "$(grep -o 'tLim:[0-9]*' calls | sort -u)" = tLim:2 ]
+}
+
 @test "MKL is found by the loader and by --library, and its reference is FFTW's own" {
     needs_mkl
     unset MKLROOT

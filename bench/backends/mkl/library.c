@@ -63,10 +63,11 @@ gboolean library_load(const char *path, GError **error)
     if (!(path ? open_file(path, error) : root && *root ? open_under(root, error) : open_by_loader(error)))
         return FALSE;
 #define FIND(name) (mkl.name = dlsym(library, #name))
-    if (!(FIND(DftiCreateDescriptor) && FIND(DftiSetValue) && FIND(DftiCommitDescriptor) &&
-          FIND(DftiComputeForward) && FIND(DftiComputeBackward) && FIND(DftiFreeDescriptor) &&
-          FIND(DftiErrorMessage) && FIND(MKL_Set_Dynamic) && FIND(MKL_Set_Num_Threads_Local) &&
-          FIND(MKL_Get_Max_Threads)))
+    if (!(FIND(DftiCreateDescriptor_s_1d) && FIND(DftiCreateDescriptor_d_1d) &&
+          FIND(DftiCreateDescriptor_s_md) && FIND(DftiCreateDescriptor_d_md) && FIND(DftiSetValue) &&
+          FIND(DftiCommitDescriptor) && FIND(DftiComputeForward) && FIND(DftiComputeBackward) &&
+          FIND(DftiFreeDescriptor) && FIND(DftiErrorMessage) && FIND(MKL_Set_Dynamic) &&
+          FIND(MKL_Set_Num_Threads_Local) && FIND(MKL_Get_Max_Threads)))
         return error_set(error, ERROR_ENVIRONMENT, "it is not MKL's libmkl_rt.so: %s", dlerror());
     return TRUE;
 }

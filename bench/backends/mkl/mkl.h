@@ -20,19 +20,21 @@ typedef enum {
 typedef enum {
     DFTI_COMPLEX = 32,
     DFTI_REAL = 33,
-    DFTI_SINGLE = 35,
-    DFTI_DOUBLE = 36,
     DFTI_COMPLEX_COMPLEX = 39,
     DFTI_INPLACE = 43,
     DFTI_NOT_INPLACE = 44,
 } DftiValue;
 
 typedef struct DftiDescriptor DftiDescriptor;
+typedef long (*DftiCreateOne)(DftiDescriptor **made, DftiValue domain, long length);
+typedef long (*DftiCreateMany)(DftiDescriptor **made, DftiValue domain, long rank, long *lengths);
 typedef long (*DftiCompute)(DftiDescriptor *descriptor, void *in, ...);
 
 typedef struct {
-    long (*DftiCreateDescriptor)(DftiDescriptor **made, DftiValue precision, DftiValue domain, long rank,
-                                 ...);
+    /* MKL's header turns a program's DftiCreateDescriptor into one of these. The function of that name
+     * itself makes a descriptor that never threads a single real transform. */
+    DftiCreateOne DftiCreateDescriptor_s_1d, DftiCreateDescriptor_d_1d;
+    DftiCreateMany DftiCreateDescriptor_s_md, DftiCreateDescriptor_d_md;
     long (*DftiSetValue)(DftiDescriptor *descriptor, DftiParameter parameter, ...);
     long (*DftiCommitDescriptor)(DftiDescriptor *descriptor);
     DftiCompute DftiComputeForward, DftiComputeBackward;

@@ -56,11 +56,12 @@ static gboolean describe_problem(const Problem *problem, Dimension batch, DftiDe
         in[axis + 1] = (long)layout.axes[axis].in;
         out[axis + 1] = (long)layout.axes[axis].out;
     }
-    const DftiValue precision = problem->precision == PRECISION_SINGLE ? DFTI_SINGLE : DFTI_DOUBLE;
+    const gboolean single = problem->precision == PRECISION_SINGLE;
+    const DftiCreateOne create_one = single ? mkl.DftiCreateDescriptor_s_1d : mkl.DftiCreateDescriptor_d_1d;
+    const DftiCreateMany create_many = single ? mkl.DftiCreateDescriptor_s_md : mkl.DftiCreateDescriptor_d_md;
     const DftiValue domain = problem_is_real(problem) ? DFTI_REAL : DFTI_COMPLEX;
-    const long status = layout.rank == 1
-                            ? mkl.DftiCreateDescriptor(descriptor, precision, domain, 1, lengths[0])
-                            : mkl.DftiCreateDescriptor(descriptor, precision, domain, layout.rank, lengths);
+    const long status = layout.rank == 1 ? create_one(descriptor, domain, lengths[0])
+                                         : create_many(descriptor, domain, layout.rank, lengths);
     return library_check(status, error) &&
            SET(DFTI_PLACEMENT, problem->placement == PLACEMENT_IN ? DFTI_INPLACE : DFTI_NOT_INPLACE) &&
            (domain == DFTI_COMPLEX || SET(DFTI_CONJUGATE_EVEN_STORAGE, DFTI_COMPLEX_COMPLEX)) &&

@@ -5,8 +5,9 @@ FFTW_BACKEND := $(call objects,$(filter-out %/main.c,$(wildcard bench/backends/f
 
 $(call backend,fftw,bench/backends/fftw/*.c,HOST,$(FFTW_LIBS),always)
 
-$(BUILD)/tests/test_measure $(BUILD)/tests/test_layout: $(FFTW_BACKEND) $(WORKER)
-$(BUILD)/tests/test_measure $(BUILD)/tests/test_layout: TEST_LIBS = $(FFTW_LIBS)
+LOOP_TESTS := $(addprefix $(BUILD)/tests/test_,measure device_loop layout)
+$(LOOP_TESTS): $(FFTW_BACKEND) $(WORKER)
+$(LOOP_TESTS): TEST_LIBS = $(FFTW_LIBS)
 $(BUILD)/tests/test_conditions: $(call objects,bench/worker/disturbance.c)
 
 $(BUILD)/tests/fftw-overhead: $(call objects,tests/bench/fftw_overhead.c) $(FFTW_BACKEND) $(WORKER) $(CORE)

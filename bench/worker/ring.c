@@ -1,5 +1,7 @@
 #include "bench/worker/ring.h"
 
+#include "bench/worker/memory.h"
+
 /* Where one execution is a longer loop of the library's calls, its graph would take too long to build. */
 enum { MOST_CAPTURED_CALLS = 1024 };
 
@@ -111,4 +113,11 @@ gboolean ring_sample(Ring *ring, guint calls, double *call_ms, GError **error)
     }
     *call_ms = total_ms / calls;
     return TRUE;
+}
+
+gboolean ring_sample_poisoned(Ring *ring, guint calls, double *call_ms, GError **error)
+{
+    const Trial *trial = ring->trial;
+    return trial->runtime->fill(trial->operands.out, POISON, trial->output_bytes, error) &&
+           ring_sample(ring, calls, call_ms, error);
 }

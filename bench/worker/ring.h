@@ -33,3 +33,6 @@ gboolean ring_time(Ring *ring, guint count, double *total_ms, GError **error);
 
 /* The time of one call, as the mean of `calls`, each on intact input. */
 gboolean ring_sample(Ring *ring, guint calls, double *call_ms, GError **error);
+
+/* The same into poisoned output, so that a library which has stopped writing is found out. */
+gboolean ring_sample_poisoned(Ring *ring, guint calls, double *call_ms, GError **error);

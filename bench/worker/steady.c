@@ -4,9 +4,9 @@
 #include "base/error.h"
 #include "bench/worker/clock.h"
 #include "bench/worker/control.h"
-#include "bench/worker/memory.h"
 #include "bench/worker/placement.h"
 #include "bench/worker/protocol.h"
+#include "bench/worker/replay.h"
 #include "bench/worker/stopping.h"
 #include "db/model/summary.h"
 
@@ -33,14 +33,6 @@ typedef struct {
     double call_ms;
     gboolean brisk; /* the budget has room for a sample */
 } Pace;
-
-/* One call into poisoned output, so that a library which has stopped writing is found out. */
-static gboolean take_poisoned_sample(Ring *ring, double *call_ms, GError **error)
-{
-    const Trial *trial = ring->trial;
-    return trial->runtime->fill(trial->operands.out, POISON, trial->output_bytes, error) &&
-           ring_sample(ring, 1, call_ms, error);
-}
 
 static gboolean take_cold_sample(Ring *ring, double *call_ms, GError **error)
 {
@@ -123,7 +115,7 @@ static gboolean sample_phase(Ring *ring, SampleKind kind, const Pace *pace, GErr
         if (controlled && taken % SAMPLES_PER_CONTROL == 0 && !take_control(ring, pace, controls_ms, error))
             return FALSE;
         double call_ms;
-        if (!(kind == SAMPLE_POISONED ? take_poisoned_sample(ring, &call_ms, error)
+        if (!(kind == SAMPLE_POISONED ? ring_sample_poisoned(ring, 1, &call_ms, error)
               : kind == SAMPLE_COLD   ? take_cold_sample(ring, &call_ms, error)
               : kind == SAMPLE_STEADY ? take_mixed_sample(ring, pace, &call_ms, error)
                                       : ring_sample(ring, pace->calls, &call_ms, error)))
@@ -221,16 +213,17 @@ static gboolean sample_later_phase(Ring *ring, SampleKind kind, const Pace *pace
 
 /* The calls of one span, as a graph. Its first launch uploads it, and so must not wait behind a span's gate.
  * A graph that cannot be launched costs the case only this phase. */
-static gboolean sample_graph(Ring *ring, Pace pace, GError **error)
+static gboolean sample_graph(Ring *ring, Pace pace, GBytes **replayed, GError **error)
 {
     const Runtime *runtime = ring->trial->runtime;
     pace.calls = MIN(pace.calls, ring->count);
     ring->graph = operands_capture(ring->trial, ring->operands, pace.calls);
     if (!ring->graph)
         return TRUE;
-    const gboolean sampled = ring_restore(ring, pace.calls, error) &&
-                             (!runtime->graph_launch(ring->graph, NULL) ||
-                              (runtime->wait(error) && sample_later_phase(ring, SAMPLE_GRAPH, &pace, error)));
+    gboolean sampled = ring_restore(ring, pace.calls, error);
+    if (sampled && runtime->graph_launch(ring->graph, NULL))
+        sampled = runtime->wait(error) && sample_later_phase(ring, SAMPLE_GRAPH, &pace, error) &&
+                  (*replayed = replay_output(ring, pace.calls, error));
     g_clear_pointer(&ring->graph, runtime->graph_free);
     return sampled;
 }
@@ -320,10 +313,12 @@ gboolean steady_measure(Trial *trial, GError **error)
     /* Restoring an input takes energy too, and the counter cannot tell it apart. */
     if (job->settings.energy && runtime->energy_j && !ring.pristine && !measure_energy(&ring, error))
         return FALSE;
-    if (!sample_graph(&ring, pace, error) ||
+    g_autoptr(GBytes) replayed = NULL;
+    if (!sample_graph(&ring, pace, &replayed, error) ||
         (runtime->evict && !sample_later_phase(&ring, SAMPLE_COLD, &pace, error)))
         return FALSE;
     double unused_ms;
     protocol_stage(phase_names[PHASE_EXECUTE]);
-    return take_poisoned_sample(&ring, &unused_ms, error);
+    return ring_sample_poisoned(&ring, 1, &unused_ms, error) &&
+           (!replayed || replay_judge(trial, replayed, error));
 }

@@ -79,6 +79,7 @@ const CatalogEntry catalog[] = {
     {TOPIC_ATTEMPT, "fits_cache", "Fits in cache", "flag"},
     {TOPIC_ATTEMPT, "calls_per_sample", "Calls per sample", ""},
     {TOPIC_ATTEMPT, "gated", "Launch latency kept out", "flag"},
+    {TOPIC_ATTEMPT, "graph_differs", "A graph gave other output", "flag"}, /* present only if so */
     {TOPIC_ATTEMPT, "load_sm_clock_mhz", "Core clock under load", "MHz"},
     {TOPIC_ATTEMPT, "load_memory_clock_mhz", "Memory clock under load", "MHz"},
     {TOPIC_ATTEMPT, "load_temperature_c", "Temperature under load", "°C"},

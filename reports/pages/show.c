@@ -35,6 +35,7 @@ static const char cases_query[] =
     "    ELSE (SELECT group_concat(remark, '; ') FROM (SELECT CASE "
     "        WHEN name = 'throttle' THEN 'throttled: ' || min(value) "
     "        WHEN name = 'library_calls' THEN 'a loop of ' || max(value) || ' calls' "
+    "        WHEN name = 'graph_differs' THEN 'a graph gave other output, and was not timed' "
     "        WHEN name = 'graphics_processes' THEN 'a desktop was on the card' "
     "        WHEN name = 'gated' AND NOT min(value) AND phase IN ('execute', 'execute_cold', "
     "'execute_graph') "

@@ -13,6 +13,7 @@ setup() {
         --precision single,double --placement in,out --launches 1 --no-ceilings
     [ "$(sql "SELECT status, count(*) FROM cases GROUP BY status")" = 'ok|64' ]
     [ "$(sql "SELECT min(value) FROM attempt_fact WHERE name = 'gated'")" = 1 ]
+    [ "$(sql "SELECT count(*) FROM results WHERE phase = 'execute_graph'")" = 64 ]
 }
 
 @test "GPU: the paper's method and the ladder are right" {

@@ -8,6 +8,10 @@
 #include "base/spelling.h"
 #include "base/text.h"
 
+/* Keeps the first, which the others may follow from. */
+#define doubt(layout, ...)                                                                                   \
+    ((layout)->doubt = (layout)->doubt ? (layout)->doubt : g_strdup_printf(__VA_ARGS__))
+
 gboolean layout_is_comment(const char *line)
 {
     line += strspn(line, " \t");
@@ -184,22 +188,25 @@ static char *name_column(const GPtrArray *header, guint column)
     return *name ? g_strdup_printf("%u (%.60s)", column + 1, name) : g_strdup_printf("%u", column + 1);
 }
 
-/* Names may stand above a row of units, so every row above the samples is searched. Gives how many match. */
-static guint find_named(const GPtrArray *above, guint first_line, const char *name, guint *found)
+typedef struct {
+    guint matches;
+    guint line, column; /* of the last */
+} Named;
+
+/* Names may stand above a row of units, so every row above the samples is searched. */
+static Named find_named(const GPtrArray *above, guint first_line, const char *name)
 {
     g_autofree char *wanted = g_utf8_casefold(name, -1);
-    guint matches = 0;
-    for (guint i = first_line; i-- > 0 && matches == 0;) {
+    Named named = {0};
+    for (guint i = first_line; i-- > 0 && named.matches == 0;) {
         const GPtrArray *row = above->pdata[i];
         for (guint column = 0; column < row->len; column++) {
             g_autofree char *cell = g_utf8_casefold(row->pdata[column], -1);
-            if (strcmp(cell, wanted) == 0) {
-                *found = column;
-                matches++;
-            }
+            if (strcmp(cell, wanted) == 0)
+                named = (Named){named.matches + 1, i, column};
         }
     }
-    return matches;
+    return named;
 }
 
 /* What follows "name:", or NULL. */
@@ -210,24 +217,40 @@ static const char *forced_name(const char *wanted)
                                                                               : NULL;
 }
 
+/* R leaves the column of row names without a name, and spaces also part the words of one name. Either moves
+ * the names off their columns. `needed` is the width of the numbers. */
+static gboolean choose_named(const GPtrArray *above, const char *wanted, guint needed, TextLayout *layout)
+{
+    Named named = find_named(above, layout->first_line, wanted);
+    if (named.matches != 1 && forced_name(wanted))
+        named = find_named(above, layout->first_line, forced_name(wanted));
+    if (named.matches != 1)
+        return FALSE;
+    layout->column = named.column;
+    const guint names = ((const GPtrArray *)above->pdata[named.line])->len;
+    if (names < needed || (layout->separator == ' ' && names > layout->width && named.column > 0))
+        doubt(layout,
+              "line %u has %u names for %u columns, so '%.60s' may not be column %u; give --column a number",
+              named.line + 1, names, layout->width, wanted, named.column + 1);
+    return TRUE;
+}
+
 static gboolean choose_column(const GPtrArray *rows, const GPtrArray *above, const GArray *numeric,
                               const char *wanted, TextLayout *layout)
 {
     guint64 number = 0;
-    guint named = 0;
     if (wanted && g_ascii_string_to_unsigned(wanted, 10, 1, layout->width, &number, NULL)) {
         layout->column = (guint)number - 1;
-        if (find_named(above, layout->first_line, wanted, &named) == 1 && named != layout->column &&
-            !layout->doubt)
-            layout->doubt = g_strdup_printf("--column %s counts from the left, but column %u is named %s; "
-                                            "for that one write --column name:%s",
-                                            wanted, named + 1, wanted, wanted);
+        const Named named = find_named(above, layout->first_line, wanted);
+        if (named.matches == 1 && named.column != layout->column)
+            doubt(layout,
+                  "--column %s counts from the left, but column %u is named %s; for that one write "
+                  "--column name:%s",
+                  wanted, named.column + 1, wanted, wanted);
         return TRUE;
     }
     if (wanted)
-        return find_named(above, layout->first_line, wanted, &layout->column) == 1 ||
-               (forced_name(wanted) &&
-                find_named(above, layout->first_line, forced_name(wanted), &layout->column) == 1);
+        return choose_named(above, wanted, g_array_index(numeric, guint, numeric->len - 1) + 1, layout);
 
     guint signals = 0;
     for (guint i = 0; i < numeric->len; i++) {
@@ -270,21 +293,45 @@ static guint count_channels(const GPtrArray *row)
     return count;
 }
 
-/* Where the samples leave the first column empty, as LabVIEW's do, settings such as "Samples 64" stand above
- * them. Gives the line after their header, or `first`. */
-static guint skip_settings(const GPtrArray *rows, guint first, guint key)
+/* As LabVIEW's samples do, and those of some oscilloscopes. */
+static gboolean leaves_first_column_empty(const GPtrArray *rows, guint key)
 {
     guint line = rows->len - 1;
     while (!has_key(rows, line, key))
         line--;
-    if (*delimited_cell(rows->pdata[line], 0))
+    return !*delimited_cell(rows->pdata[line], 0);
+}
+
+/* LabVIEW's is known by its first name, since those of the channels may be numbers. */
+static gboolean is_header(const GPtrArray *row, guint key)
+{
+    return strcmp(delimited_cell(row, 0), "X_Value") == 0 ||
+           (*delimited_cell(row, key) && count_numbers(row) == 0);
+}
+
+/* Where the samples leave the first column empty, settings such as "Samples 64" stand above them. Gives the
+ * line after their header, or `first`. */
+static guint skip_settings(const GPtrArray *rows, guint first, guint key)
+{
+    if (!leaves_first_column_empty(rows, key))
         return first;
-    for (line = first; *delimited_cell(rows->pdata[line], 0) || !has_key(rows, line, key);)
+    guint line = first;
+    while (*delimited_cell(rows->pdata[line], 0) || !has_key(rows, line, key))
         line++;
-    for (; line > first; line--)
-        if (*delimited_cell(rows->pdata[line - 1], key) && count_numbers(rows->pdata[line - 1]) == 0)
-            break;
+    while (line > first && !is_header(rows->pdata[line - 1], key))
+        line--;
     return line;
+}
+
+/* With no header below it, "Samples,64" cannot be told from a sample that has a label. */
+static void doubt_setting(const GPtrArray *rows, TextLayout *layout)
+{
+    const char *label = delimited_cell(rows->pdata[layout->first_line], 0);
+    if (layout->key != 1 || !*label || !leaves_first_column_empty(rows, layout->key))
+        return;
+    g_autofree char *shown = text_printable(label);
+    doubt(layout, "line %u, '%.40s', is read as a sample; start each line that is a setting with #",
+          layout->first_line + 1, shown);
 }
 
 /* The first row with a number in the key column, past any settings, and numbered channels above their units.
@@ -318,11 +365,10 @@ static void settle_numbered_header(const GPtrArray *rows, const GPtrArray *above
 {
     const guint first = layout->first_line;
     const GPtrArray *row = rows->pdata[first];
-    guint column = 0;
     if (first + 1 == rows->len || count_channels(row) < 2)
         return;
-    if (forced_name(wanted) && !find_named(above, first, forced_name(wanted), &column) &&
-        find_named(above, first + 1, forced_name(wanted), &column)) {
+    if (forced_name(wanted) && !find_named(above, first, forced_name(wanted)).matches &&
+        find_named(above, first + 1, forced_name(wanted)).matches) {
         layout->first_line++;
         return;
     }
@@ -330,9 +376,9 @@ static void settle_numbered_header(const GPtrArray *rows, const GPtrArray *above
     const gboolean suspect =
         (row->len > 2 || strcmp(row->pdata[0], "0") != 0) && has_any(rows->pdata[first + 1], ".,");
     if (suspect && !find_header(above, first, row->len))
-        layout->doubt = g_strdup_printf(
-            "line %u is read as samples; if it names the columns, choose one as in --column name:%s",
-            first + 1, (const char *)row->pdata[row->len - 1]);
+        doubt(layout,
+              "line %u is read as samples; if it names the columns, choose one as in --column name:%s",
+              first + 1, (const char *)row->pdata[row->len - 1]);
 }
 
 static gboolean refuse_column(const GPtrArray *header, const GArray *numeric, const char *wanted,
@@ -369,6 +415,7 @@ gboolean layout_find(char *const *lines, const char *column, char decimal, TextL
     const guint needed = g_array_index(numeric, guint, numeric->len - 1) + 1;
     layout->first_line = find_first_line(rows, layout->key, needed);
     settle_numbered_header(rows, above, column, layout);
+    doubt_setting(rows, layout);
     const GPtrArray *first = rows->pdata[layout->first_line];
     const GPtrArray *header = find_header(above, layout->first_line, needed);
     layout->width = MAX(MAX(needed, first->len), header && layout->separator != ' ' ? header->len : 0);

@@ -37,6 +37,9 @@ static void test_every_form_gives_the_same_samples(void)
         {"0,1 0,5\n0,2 -1234,25\n0,3 3\n0,4 0,05\n"},
         {"Rate,1000\ntime,CH1,CH2\ns,V,V\n0,9,0.5\n1,7,-1234.25\n2,,3\n3,8,0.05\n", "ch2"},
         {"when\ta\tb\n1 May\t1\t0.5\n2 May\t\t-1234.25\n3 May\t0\t3\n4 May\t1\t0.05\n", "3"},
+        {"Samples\t4\t4\nX_Dimension\tTime\tTime\nX0\t0\t0\n***End_of_Header***\nX_Value\t1\t2\tComment\n"
+         "\t9\t0.5\n\t7\t-1234.25\n\t8\t3\n\t1\t0.05\n",
+         "name:2"},
         {"2026-01-01 10:00,0.5\n2026-01-01 10:01,-1234.25\n2026-01-01 10:02,3\n2026-01-01 10:03,0.05\n"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
@@ -81,6 +84,37 @@ static void test_a_refusal_names_its_cause(void)
     }
 }
 
+static void test_a_doubtful_reading_brings_a_warning(void)
+{
+    static const struct {
+        const char *text, *name;
+        double first;
+        const char *warning;
+    } cases[] = {
+        {"\"a\" \"b\"\n\"1\" 0.5 7\n\"2\" 1.5 6\n", "b", 0.5,
+         "*line 1 has 2 names for 3 columns, so 'b' may not be column 2;*"},
+        {"a;b\nr1;0,5;7\nr2;1,5;6\n", "b", 0.5, "*line 1 has 2 names for 3 columns*"},
+        {"Time (s) a b\n0 0.5 7\n1 1.5 6\n", "a", 7, "*line 1 has 4 names for 3 columns*"},
+        {"# Columns: t a b\n0 0.5 7\n1 1.5 6\n", "a", 7, "*'a' may not be column 3;*"},
+        {"a b (V)\n0.5 7\n1.5 6\n", "a", 0.5},
+        {"t,a,remark\n0,0.5\n1,1.5\n", "a", 0.5},
+        {"t,a\n0,0.5,late\n1,1.5\n", "a", 0.5},
+        {"Trace,CH1\nBlockSize,3\n\n,0.5\n,1.5\n,-1\n", "CH1", 3,
+         "*line 2, 'BlockSize', is read as a sample;*"},
+        {"Trace,CH1\n# BlockSize,3\n\n,0.5\n,1.5\n,-1\n", "CH1", 0.5},
+        {"Length,3,,0,0.5\n,,,1,1.5\n,,,2,-1\n", "5", 0.5},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_test_message("case %zu", i);
+        g_auto(SignalColumn) column = {0};
+        g_assert_true(read_text(cases[i].text, cases[i].name, 0, &column, NULL));
+        g_assert_cmpfloat(g_array_index(column.values, double, 0), ==, cases[i].first);
+        g_assert_cmpuint(column.warnings->len, ==, cases[i].warning != NULL);
+        g_assert_true(!cases[i].warning ||
+                      g_pattern_match_simple(cases[i].warning, column.warnings->pdata[0]));
+    }
+}
+
 static void test_the_decimal_mark_settles_a_doubt(void)
 {
     g_auto(SignalColumn) one = {0}, two = {0};
@@ -114,6 +148,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/column/forms", test_every_form_gives_the_same_samples);
     g_test_add_func("/column/refusals", test_a_refusal_names_its_cause);
+    g_test_add_func("/column/doubts", test_a_doubtful_reading_brings_a_warning);
     g_test_add_func("/column/decimal", test_the_decimal_mark_settles_a_doubt);
     g_test_add_func("/column/any-text", test_any_text_is_read_or_refused);
     return g_test_run();

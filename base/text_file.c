@@ -82,10 +82,15 @@ FILE *text_file_to_stream(TextFile *file, uint64_t limit_bytes, GError **error)
     return NULL;
 }
 
-char *text_read_file(const char *path, uint64_t limit_bytes, GError **error)
+char *text_read_file(const char *path, uint64_t limit_bytes, char **warning, GError **error)
 {
     g_auto(TextFile) file = {0};
-    return text_file_open(path, &file, error) ? text_file_read(&file, limit_bytes, NULL, error) : NULL;
+    Encoding encoding = {.no_option = TRUE};
+    char *text =
+        text_file_open(path, &file, error) ? text_file_read(&file, limit_bytes, &encoding, error) : NULL;
+    if (text && encoding.assumed)
+        *warning = g_strdup_printf(TEXT_ASSUMED "save it in UTF-8", text_input_name(path));
+    return text;
 }
 
 /* By its byte-order mark, or else by the zero byte beside each of its first two characters. */
@@ -117,12 +122,11 @@ static void normalise(char *text)
 
 char *text_decode(const char *bytes, size_t length, const char *name, Encoding *encoding, GError **error)
 {
-    const char *named = encoding ? encoding->name : NULL;
+    const char *named = encoding->name;
     const char *from = named ? named : utf16_encoding((const guchar *)bytes, length);
     if (!from && !g_utf8_validate(bytes, (gssize)length, NULL)) {
         from = "WINDOWS-1252";
-        if (encoding)
-            encoding->assumed = TRUE;
+        encoding->assumed = TRUE;
     }
 
     gsize written = length;
@@ -135,7 +139,7 @@ char *text_decode(const char *bytes, size_t length, const char *name, Encoding *
     }
     if (!named)
         error_set(error, ERROR_INPUT, "%s is not a text file; save it as plain text in UTF-8%s", name,
-                  encoding ? ", or give --encoding" : "");
+                  encoding->no_option ? "" : ", or give --encoding");
     else if (g_error_matches(fault, G_CONVERT_ERROR, G_CONVERT_ERROR_NO_CONVERSION))
         error_set(error, ERROR_INPUT, "--encoding: '%s' is not known; 'iconv -l' lists the names", named);
     else

@@ -8,8 +8,9 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
 typedef struct {
-    const char *name; /* any that iconv knows; NULL takes UTF-8, UTF-16 and, failing those, Windows-1252 */
-    gboolean assumed; /* set where it came to Windows-1252 */
+    const char *name;   /* any that iconv knows; NULL takes UTF-8, UTF-16 and, failing those, Windows-1252 */
+    gboolean no_option; /* the user has no --encoding for this file */
+    gboolean assumed;   /* set where it came to Windows-1252 */
 } Encoding;
 
 typedef struct {
@@ -28,10 +29,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TextFile, text_file_clear)
 char *text_file_read(TextFile *file, uint64_t limit_bytes, Encoding *encoding, GError **error);
 FILE *text_file_to_stream(TextFile *file, uint64_t limit_bytes, GError **error);
 
-/* Decodes bytes in memory. Drops a BOM, and takes CRLF and lone CRs. `encoding` may be NULL. */
+/* Decodes bytes in memory. Drops a BOM, and takes CRLF and lone CRs. */
 char *text_decode(const char *bytes, size_t length, const char *name, Encoding *encoding, GError **error);
 
-/* The warning for a file whose encoding was assumed. */
-#define TEXT_ASSUMED_WARNING                                                                                 \
-    "%s is not UTF-8, so Windows-1252 was assumed; if its letters come out wrong, name the encoding, as in " \
-    "--encoding cp1251"
+/* The start of the warning for a file whose encoding was assumed, and the whole of it where --encoding helps.
+ */
+#define TEXT_ASSUMED "%s is not UTF-8, so Windows-1252 was assumed; if its letters come out wrong, "
+#define TEXT_ASSUMED_WARNING TEXT_ASSUMED "name the encoding, as in --encoding cp1251"

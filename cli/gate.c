@@ -79,7 +79,10 @@ gboolean gate_open(Gatekeeper *gate, const char *usual_pdf, GError **error)
         return FALSE;
     gate->rule.words = gate->words;
     gate->rule.strict = gate->strict;
-    gate->acceptances = gate->accept ? acceptances_read(gate->accept, error) : NULL;
+    g_autofree char *warning = NULL;
+    gate->acceptances = gate->accept ? acceptances_read(gate->accept, &warning, error) : NULL;
+    if (warning)
+        command_warn("%s", warning);
     if (gate->accept && !gate->acceptances)
         return FALSE;
     for (char **text = gate->writes; text && *text; text++) {

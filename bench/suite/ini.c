@@ -60,6 +60,11 @@ static IniEntry *add_entry(GPtrArray *entries, int line, const char *section)
     return entry;
 }
 
+static gboolean goes_on(const IniEntry *entry)
+{
+    return entry && entry->key && (!*entry->value || g_str_has_suffix(entry->value, ","));
+}
+
 static gboolean read_line(GPtrArray *entries, char *line, int number)
 {
     const char *glued = cut_comment(line);
@@ -74,15 +79,17 @@ static gboolean read_line(GPtrArray *entries, char *line, int number)
         add_entry(entries, number, section);
         return TRUE;
     }
-    if (divider) {
+    /* A layout has colons too, but no key starts with a digit. */
+    if (divider && !(goes_on(last) && g_ascii_isdigit(*line))) {
         *divider = '\0';
         last = add_entry(entries, number, last ? last->section : "");
         last->key = g_strdup(ini_trim(line));
         last->value = g_strdup(ini_trim(divider + 1));
-    } else if (last && last->key && (!*last->value || g_str_has_suffix(last->value, ","))) {
-        const size_t length = strlen(last->value), more = strlen(line) + 1;
+    } else if (goes_on(last)) {
+        /* The space keeps "120," and "240" from looking like one number. */
+        const size_t length = strlen(last->value), more = strlen(line) + sizeof " ";
         last->value = g_realloc(last->value, length + more);
-        memcpy(last->value + length, line, more);
+        g_snprintf(last->value + length, more, "%s%s", length ? " " : "", line);
     } else {
         return FALSE;
     }

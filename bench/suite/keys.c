@@ -372,11 +372,23 @@ static gboolean is_plain_list(char *const *parts)
     return powers || (hundreds && rising);
 }
 
-void key_warn_of_thousands(Key key, const char *text, const char *place)
+static gboolean lists_numbers(Key key)
 {
-    if (!key_field(key) || key_field(key)->type == TYPE_CHOICE)
+    return key_field(key) ? key_field(key)->type != TYPE_CHOICE : key == KEY_STRIDE || key == KEY_PITCH;
+}
+
+void key_warn_of_commas(Key key, const char *text, const char *place)
+{
+    if (!lists_numbers(key))
         return;
     g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_auto(GStrv) fill =
+        g_regex_split_simple("(?<![0-9^.])([0-9]+),([0-9]{1,2}\\s*[kmg]i?b)", valid, G_REGEX_CASELESS, 0);
+    if (g_strv_length(fill) > 2)
+        progress_warn(NULL,
+                      "%s: '%s,%s' is read as %s and %s; for decimals write a point, and for a list put a "
+                      "space after each comma",
+                      place, fill[1], fill[2], fill[1], fill[2]);
     g_autoptr(GRegex) grouped =
         g_regex_new("(?<![0-9^])[1-9][0-9]{0,2}(,[0-9]{3}(?![0-9^])){1,4}", 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
@@ -453,7 +465,7 @@ gboolean section_read_flags(Section *section, const SuiteFlags *flags, GError **
         }
         g_autofree char *flag = text ? g_strconcat("--", flag_name(key), NULL) : NULL;
         for (char **given = flags->texts[key]; given && *given; given++)
-            key_warn_of_thousands(key, *given, flag);
+            key_warn_of_commas(key, *given, flag);
     }
     return TRUE;
 }

@@ -7,6 +7,7 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "bench/suite/ini.h"
+#include "bench/sweep/progress.h"
 
 enum { MOST_FILE_BYTES = 8 << 20, MOST_FILES = 64 };
 
@@ -143,7 +144,7 @@ static gboolean read_value(Reader *reader, int key, const IniEntry *entry, GErro
                          "';' starts a comment; put commas between values, or a space before a comment");
     g_autofree char *line = place_of(reader, entry), *place = g_strconcat(line, ": ", name_of(key), NULL);
     if ((reader->current->values[key] = key_read((Key)key, entry->value, error)))
-        key_warn_of_thousands((Key)key, entry->value, place);
+        key_warn_of_commas((Key)key, entry->value, place);
     return reader->current->values[key] != NULL;
 }
 
@@ -227,13 +228,15 @@ static gboolean read_suite(Source *source, const char *name, const char *folder,
     g_autofree char *path = find_suite(name, folder, error);
     if (!path)
         return FALSE;
-    char *real = realpath(path, NULL);
-    if (real && !g_hash_table_add(source->paths, real))
+    char *real = realpath(path, NULL); /* a pipe or a deleted file has none */
+    if (!g_hash_table_add(source->paths, real ? real : strdup(path)))
         return TRUE;
     if (g_hash_table_size(source->paths) > MOST_FILES)
         return error_set(error, ERROR_INPUT, "%s is past the limit of %d suite files", path, MOST_FILES);
 
-    g_autofree char *text = text_read_file(path, MOST_FILE_BYTES, error);
+    g_autofree char *warning = NULL, *text = text_read_file(path, MOST_FILE_BYTES, &warning, error);
+    if (warning)
+        progress_warn(NULL, "%s", warning);
     g_autoptr(GPtrArray) entries = text ? ini_parse(text, name, error) : NULL;
     if (!entries)
         return FALSE;

@@ -19,13 +19,13 @@ typedef struct {
 static gboolean is_same_name(const char *column, const char *cell)
 {
     for (;; column++, cell++) {
-        const gboolean at_unit = g_str_has_prefix(column, " [");
+        const char *rest = column;
         while (*column && !g_ascii_isalnum(*column))
             column++;
         while (*cell && !g_ascii_isalnum(*cell))
             cell++;
         if (!*cell || g_ascii_tolower(*column) != g_ascii_tolower(*cell))
-            return !*cell && (!*column || at_unit);
+            return !*cell && (!*column || g_str_has_prefix(rest, " ["));
     }
 }
 
@@ -37,15 +37,17 @@ static guint map_header(CsvTable *table)
     table->width = table->row->len;
     g_ptr_array_set_size(table->others, 0);
     g_array_set_size(table->watched, 0);
-    for (int column = 0; table->columns[column]; column++)
+    const int count = (int)g_strv_length((char **)table->columns);
+    for (int column = 0; column < count; column++)
         table->cell_of_column[column] = ABSENT;
 
     for (guint cell = 0; cell < MIN(table->width, CSV_MOST_COLUMNS); cell++) {
-        int column = 0;
-        while (table->columns[column] && !is_same_name(table->columns[column], table->row->pdata[cell]))
+        const char *text = table->row->pdata[cell];
+        int column = g_ascii_isdigit(*text) ? count : 0; /* no name starts as a number does */
+        while (column < count && !is_same_name(table->columns[column], text))
             column++;
-        if (!table->columns[column]) {
-            char *name = g_strdup(table->row->pdata[cell]);
+        if (column == count) {
+            char *name = g_strdup(text);
             g_ptr_array_add(table->others, name);
             g_array_append_vals(table->watched, &(OtherColumn){name, cell}, 1);
         } else if (csv_table_has(table, column)) {
@@ -66,7 +68,7 @@ static void find_header(CsvTable *table)
     for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
         for (Place place = {table->text, 1, *delimiter}; *place.next && place.line <= CSV_MOST_TITLE_LINES;) {
             const Place start = place;
-            if (delimited_read(&place, 1, table->row) && map_header(table) > most) {
+            if (delimited_read(&place, 1, table->row) && table->row->len > most && map_header(table) > most) {
                 most = table->found;
                 table->header = start;
             }
@@ -129,11 +131,19 @@ gboolean csv_table_next(CsvTable *table)
     while (!table->fault && *table->place.next) {
         const guint cells_before = row->len;
         table->line = table->place.line;
+        /* A quote in a comment opens no cell. */
+        if (table->comments && table->place.next[strspn(table->place.next, " \t")] == '#') {
+            const char *end = strchrnul(table->place.next, '\n');
+            table->place.next = end + (*end == '\n');
+            table->place.line++;
+            continue;
+        }
         if (!delimited_read(&table->place, G_MAXUINT, table->row))
             return csv_table_fail(table, "a quote is never closed, or the row is past the limit of %d KiB",
                                   DELIMITED_LONGEST_ROW / 1024);
         const guint width = delimited_width(row);
-        const gboolean comment = *delimited_cell(row, 0) == '#' && width < table->found / 2;
+        const gboolean comment =
+            *delimited_cell(row, 0) == '#' && (table->comments || width < table->found / 2);
         if (width == 0 || comment || is_header_again(table))
             continue;
         if (width > table->width)

@@ -24,6 +24,7 @@ typedef struct {
     GPtrArray *row;
     guint line;        /* where the row starts */
     char decimal_mark; /* 0 if nothing settles it */
+    gboolean comments; /* set it where no data can start with #: any such row is then passed over */
     GArray *watched;   /* of OtherColumn */
     GPtrArray *warnings;
     GError *fault;

@@ -35,6 +35,17 @@ static char *with_plain_spaces(const char *cell)
     return g_strstrip(text);
 }
 
+/* A size alone is a number to a spreadsheet, which may save it as 32,768 or 32768.0. */
+static char *read_words(CsvTable *table)
+{
+    const char *cell = csv_table_required(table, CASE);
+    const double size =
+        spelling_is_ambiguous(cell) ? spelling_read_thousands(cell) : spelling_read_number(cell, '.');
+    if (size >= 1 && size == floor(size) && !spelling_is_rounded(cell, size))
+        return g_strdup_printf("%.0f", size);
+    return with_plain_spaces(cell);
+}
+
 static void read_bound(CsvTable *table, Acceptance *entry)
 {
     g_autofree char *text = with_plain_spaces(csv_table_required(table, BOUND));
@@ -60,7 +71,7 @@ static Acceptance *read_entry(CsvTable *table, const char *name)
     const char *phase = csv_table_known(table, PHASE), *device = csv_table_known(table, DEVICE);
     *entry = (Acceptance){
         .place = g_strdup_printf("%s:%u", name, table->line),
-        .words = with_plain_spaces(csv_table_required(table, CASE)),
+        .words = read_words(table),
         .backend = g_strdup(csv_table_known(table, BACKEND)),
         .device = device ? with_plain_spaces(device) : NULL,
         .phase = phase ? (int)csv_table_choose(table, PHASE, phase, phase_names) : -1,
@@ -73,9 +84,27 @@ static Acceptance *read_entry(CsvTable *table, const char *name)
     return entry;
 }
 
-GPtrArray *acceptances_read(const char *path, GError **error)
+/* To ignore a column that was meant to narrow its rows would accept more than was meant. */
+static void check_other_column(CsvTable *table, const char *name)
 {
-    g_autofree char *text = text_read_file(path, MOST_BYTES, error);
+    const char *nearest = text_nearest(name, columns + PHASE);
+    gboolean narrows =
+        g_regex_match_simple("^(gpu|card|model|uuid|host|node|driver|library|version|size|length)(s?$|[ _-])",
+                             name, G_REGEX_CASELESS, 0);
+    for (EACH_CASE_FIELD(field))
+        narrows |= g_ascii_strcasecmp(name, field->name) == 0;
+    if (nearest)
+        csv_table_fail(table, "'%s' is not a column; did you mean '%s'?", name, nearest);
+    else if (narrows)
+        csv_table_fail(table,
+                       "the column '%s' would narrow nothing; only case, phase, backend and device do, so "
+                       "move it there or rename it",
+                       name);
+}
+
+GPtrArray *acceptances_read(const char *path, char **warning, GError **error)
+{
+    g_autofree char *text = text_read_file(path, MOST_BYTES, warning, error);
     if (!text)
         return NULL;
     g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(acceptance_free);
@@ -88,15 +117,12 @@ GPtrArray *acceptances_read(const char *path, GError **error)
         if (!csv_table_has(table, column))
             csv_table_fail(table, "the header lacks the column %s; it needs case, bound and reason",
                            columns[column]);
-    /* A mistyped column would make its rows accept more than was meant. */
     for (char **other = (char **)table->others->pdata; *other; other++)
-        if (text_nearest(*other, columns))
-            csv_table_fail(table, "'%s' is not a column; did you mean '%s'?", *other,
-                           text_nearest(*other, columns));
+        check_other_column(table, *other);
+    table->comments = TRUE;
     csv_table_start(table, BOUND, BOUND, NULL);
     while (csv_table_next(table))
-        if (*delimited_cell(table->row, 0) != '#')
-            g_ptr_array_add(entries, read_entry(table, name));
+        g_ptr_array_add(entries, read_entry(table, name));
     if (!table->fault)
         return g_steal_pointer(&entries);
     error_set(error, ERROR_INPUT, "%s:%u: %s", name, MAX(table->line, 1), table->fault->message);

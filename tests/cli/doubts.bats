@@ -56,6 +56,38 @@ row() {
     refused 2 'utf8.csv is not text in the encoding ascii' import utf8.csv --encoding ascii
 }
 
+@test "a suite in Windows-1252 is read with a warning that names it, and one in Unicode with none" {
+    printf 'backend = fftw\nsize = 8×4\n' >utf8.ini
+    echo 'include = part.ini' >all.ini
+    for encoding in utf-8 utf-16 cp1252; do
+        iconv -f UTF-8 -t $encoding utf8.ini >part.ini
+        run -0 --separate-stderr fftlab run all.ini --dry-run
+        [[ $output == *'c2c 8x4 '* ]]
+        [[ $encoding == cp1252 || $stderr != *warning* ]]
+    done
+    [[ $stderr == *'warning: part.ini is not UTF-8, so Windows-1252 was assumed'*'save it in UTF-8'* ]]
+    printf 'ab\0\0cd' >part.ini
+    run -2 fftlab run part.ini --dry-run
+    [[ $output == *'is not a text file'* && $output != *--encoding* ]]
+}
+
+@test "a comma that may be part of a stride, a pitch or a fill brings a warning" {
+    for pair in stride=1,920 pitch=10,240; do
+        run -0 fftlab run --backend fftw --size 8x8 "--$pair" --dry-run
+        [[ $output == *"warning: --${pair%=*}: '${pair#*=}' is read as "* ]]
+    done
+    run -0 fftlab run --backend fftw --size 64 --batch '1,5 MiB' --dry-run
+    [[ $output == *"'1,5 MiB' is read as 1 and 5 MiB; for decimals write a point"*'batch 10240 '* ]]
+    run -0 fftlab run --backend fftw --size 64 --batch '1, 5 MiB,1.5MiB' --dry-run
+    [[ $output != *warning* && $output == *'batch 3072 '* ]]
+}
+
+@test "a list that goes on in the next line is no number with thousands, and may hold layouts" {
+    printf '%s\n' 'backend = fftw' '[a]' 'size = 120,' '  240' '[b]' 'layout =' '  8:2,' '  16:3' 'kind: r2c' >a.ini
+    run -0 fftlab run a.ini --dry-run
+    [[ $output != *warning* && $output == *'c2c 120 '*'c2c 240 '*'r2c 8 '*'layout 8:2'*'r2c 16 '*'layout 16:3'* ]]
+}
+
 @test "commas between thousands part a list, and the warning says how to write one number" {
     printf 'backend = fftw\nsize = 65,536\n' >a.ini
     run -0 --separate-stderr fftlab run a.ini --dry-run

@@ -246,7 +246,31 @@ END
     runs 'if (new && n == 4096) factor = 1.07'
     printf '\xef\xbb\xbfKnown slowdowns;;\r\n\r\nReason;CASE;Bound\r\n# old;1024;5%%\r\ncafé;c2c\xc2\xa04096;7,5\xe2\x80\xaf%%\r\n;;\r\n' >known.csv
     run -0 fftlab compare base new --accept known.csv
-    [[ $output == *'accepted up to 7.5%: café'* && $output != *known.csv:* ]]
+    [[ $output == *'accepted up to 7.5%: café'* && $output != *known.csv* ]]
+    printf 'case,bound,reason\n4096,10%%,caf\xe9\n' >known.csv
+    run -0 --separate-stderr fftlab compare base new --accept known.csv
+    [[ $output == *'accepted up to 10%: café'* && $stderr == *'known.csv is not UTF-8, so Windows-1252 was assumed'* ]]
+}
+
+@test "a comment in the file of --accept may hold anything, and so may a column of one's own" {
+    runs 'if (new && n == 4096) factor = 1.07'
+    printf '%s\n' case,bound,reason,date '# one, two, three, four, five' '"# a, b",c,d' '# as in,"ticket 7' \
+        '4096,10%,"known",2026-03-01' >known.csv
+    printf '# the end' >>known.csv
+    run -0 fftlab compare base new --accept known.csv
+    [[ $output == *'accepted up to 10%: known'* && $output != *known.csv:* ]]
+}
+
+@test "a size in the file of --accept may be formatted as a number" {
+    runs 'if (new && n == 4096) factor = 1.07'
+    for size in 4,096 4.096 '4 096' 4096.0 4.096,00; do
+        printf 'case;bound;reason\n%s;10%%;known\n' "$size" >known.csv
+        run -0 fftlab compare base new --accept known.csv
+        [[ $output == *'c2c 4096 single out: accepted up to 10%'* ]]
+    done
+    printf 'case;bound;reason\n4,1E+03;10%%;known\n' >known.csv
+    run -1 fftlab compare base new --accept known.csv
+    [[ $(said) == *"accepts '4,1E+03', which names no case"* ]]
 }
 
 @test "a faulty file of --accept is refused with its line" {
@@ -257,6 +281,8 @@ END
     done <<'END'
 case,reason\n4096,x|known.csv:1: the header lacks the column bound
 case,bound,reason,devcie\n4096,5%,x,A1|did you mean 'device'
+case,bound,reason,GPU name\n4096,5%,x,A1|would narrow nothing
+case,bound,reason,Precision\n4096,5%,x,double|would narrow nothing
 case,bound,reason\n4096,5%,|known.csv:2:
 case,bound,reason\n4096,5%,x\n1024,1.1,x|known.csv:3: bound: '1.1' could be a ratio
 case,bound,reason\n4096,-5%,x|is no bound

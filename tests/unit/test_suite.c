@@ -1,6 +1,7 @@
 #include <glib/gstdio.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/error.h"
 #include "bench/suite/series.h"
@@ -165,6 +166,19 @@ static void test_include(void)
     g_unlink("other.ini");
 }
 
+static void test_a_file_with_no_name_may_include_itself(void)
+{
+    for (int i = 0; i < 2; i++) {
+        const int file = memfd_create("suite", MFD_CLOEXEC);
+        g_assert_cmpint(dprintf(file, "size = 8\ninclude = %s%d\n", i ? "../fd/" : "", file), >, 0);
+        g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file);
+        g_autoptr(GError) error = NULL;
+        g_autoptr(Suite) suite = suite_load((const char *const[]){path, NULL}, NULL, NULL, &error);
+        g_assert_true(i ? strstr(error->message, "past the limit of 64 suite files") != NULL : suite != NULL);
+        g_close(file, NULL);
+    }
+}
+
 static void test_however_saved(void)
 {
     static const char *const forms[] = {
@@ -264,6 +278,7 @@ int main(int argc, char **argv)
     g_test_add_func("/suite/fill", test_fill);
     g_test_add_func("/suite/flags-override", test_flags_override);
     g_test_add_func("/suite/include", test_include);
+    g_test_add_func("/suite/include-nameless", test_a_file_with_no_name_may_include_itself);
     g_test_add_func("/suite/however-saved", test_however_saved);
     g_test_add_func("/suite/refusals", test_refusals);
     g_test_add_func("/suite/mangled", test_mangled);

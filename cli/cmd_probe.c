@@ -31,19 +31,6 @@ static gboolean add_probes(Suite *suite, const char *const *names, GError **erro
     return TRUE;
 }
 
-static void print_run(const Run *run)
-{
-    Page *page = page_new();
-    for (guint i = 0; i < run->targets->len; i++) {
-        g_autofree char *title = target_to_text(run->targets->pdata[i]);
-        page_add_heading(page, HEADING_TOPIC, "%s", title);
-        runs_add_readings(page, run->targets->pdata[i]);
-    }
-    prose_add(page_add_paragraph(page), "Run %.8s. For the figures and conclusions: fftlab report %.8s",
-              run->uuid, run->uuid);
-    printer_show(&printer_text, page, stdout);
-}
-
 static Outcome run(const Invocation *invocation, GError **error)
 {
     g_autoptr(Suite) suite = suite_new(&flags, error);
@@ -56,7 +43,9 @@ static Outcome run(const Invocation *invocation, GError **error)
     if (!archive || !sweep_measure(sweep, archive, error))
         return OUTCOME_ERROR;
 
-    print_run(g_ptr_array_index(sweep_runs(sweep), 0));
+    Page *page = page_new();
+    runs_add_probes(page, sweep_runs(sweep)->pdata[0]);
+    printer_show(&printer_text, page, stdout);
     return sweep_has_failure(sweep) ? OUTCOME_FINDING : OUTCOME_DONE;
 }
 

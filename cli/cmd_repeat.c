@@ -147,6 +147,23 @@ static gboolean print_differences(const Run *then, const Run *now)
     return same_models;
 }
 
+static void print_results(const Run *original, const Run *again, gboolean same_models)
+{
+    guint cases = 0;
+    for (guint i = 0; i < again->targets->len; i++)
+        cases += ((const Target *)again->targets->pdata[i])->cases->len;
+    Page *page = page_new();
+    if (cases)
+        runs_add_results(page, again);
+    else
+        runs_add_probes(page, again);
+    if (cases && strcmp(original->source, "fftlab") == 0)
+        prose_add(page_add_paragraph(page), "To set it against the original: fftlab compare %.8s %.8s%s",
+                  original->uuid, again->uuid, same_models ? "" : " --across-devices");
+    putchar('\n');
+    printer_show(&printer_text, page, stdout);
+}
+
 static Outcome run(const Invocation *invocation, GError **error)
 {
     g_autoptr(Run) original = load_original(invocation, error);
@@ -166,13 +183,7 @@ static Outcome run(const Invocation *invocation, GError **error)
     g_autoptr(Archive) archive = archive_open(invocation->db_path, ARCHIVE_WRITE, error);
     if (!archive || !sweep_measure(sweep, archive, error))
         return OUTCOME_ERROR;
-    Page *page = page_new();
-    runs_add_results(page, again);
-    if (strcmp(original->source, "fftlab") == 0)
-        prose_add(page_add_paragraph(page), "To set it against the original: fftlab compare %.8s %.8s%s",
-                  original->uuid, again->uuid, same_models ? "" : " --across-devices");
-    putchar('\n');
-    printer_show(&printer_text, page, stdout);
+    print_results(original, again, same_models);
     return sweep_has_failure(sweep) ? OUTCOME_FINDING : OUTCOME_DONE;
 }
 

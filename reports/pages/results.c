@@ -141,3 +141,14 @@ void runs_add_readings(Page *page, const Target *target)
         add_quantity(table, (const Reading *const *)&sorted->pdata[first], next - first);
     }
 }
+
+void runs_add_probes(Page *page, const Run *run)
+{
+    for (guint i = 0; i < run->targets->len; i++) {
+        g_autofree char *title = target_to_text(run->targets->pdata[i]);
+        page_add_heading(page, HEADING_TOPIC, "%s", title);
+        runs_add_readings(page, run->targets->pdata[i]);
+    }
+    prose_add(page_add_paragraph(page), "Run %.8s. For the figures and conclusions: fftlab report %.8s",
+              run->uuid, run->uuid);
+}

@@ -29,6 +29,9 @@ Page *runs_contrast(const Run *then, const Run *now, const GPtrArray *counterpar
  * that is not ok takes the value away. */
 void runs_add_readings(Page *page, const Target *target);
 
+/* As runs_add_results(), for a run that has only probes. */
+void runs_add_probes(Page *page, const Run *run);
+
 /* These fill a table of two columns without titles. A NULL value adds nothing. */
 void runs_add_field(Table *table, const char *label, const char *value);
 void runs_add_facts(Table *table, const Facts *facts);

@@ -89,6 +89,14 @@ says() {
     [ "$(documented 'Special function')" = '16 16 16 16 16' ]
 }
 
+@test "repeat shows the readings of a run of probes" {
+    made_up_workers
+    fftlab probe multiprocessor --launches 1
+    run -0 fftlab repeat latest
+    [[ $output == *fp64_per_clock* && ${lines[-1]} == *'fftlab report '* && $output != *'0 ok'* ]]
+    [ "$(sql "SELECT count(DISTINCT target_id) FROM reading WHERE name = 'fp64_per_clock'")" = 2 ]
+}
+
 @test "a wrong or crashed probe is a finding, has no figure, and stops nothing else" {
     made_up_workers
     # shellcheck disable=SC2016 # the backquotes must stay text

@@ -31,6 +31,12 @@ complete_line() {
     done
 }
 
+@test "the help of run names every shipped suite" {
+    for suite in "$ROOT"/configs/*.ini; do
+        fftlab run --help | sed -n '/^The suites/,/^$/p' | grep -qw "$(basename "$suite" .ini)"
+    done
+}
+
 @test "completion offers every command and option" {
     for command in $(commands); do
         [[ " $(complete_line '') " == *" $command "* ]]

@@ -1,7 +1,7 @@
 # make test [SANITIZE=1] [TESTS='tests/cli/run.bats tests/unit/test_problem.c']
 # make lint [FILES='db/archive.c tests/run']
 
-.PHONY: test run-tests lint run-lint lint-format lint-imports lint-shell format
+.PHONY: test run-tests lint run-lint lint-format lint-imports lint-shell lint-scripts format
 
 TESTS        ?= $(filter-out $(UNBUILT),$(sort $(wildcard tests/unit/test_*.c)) $(sort $(wildcard tests/cli/*.bats)))
 TEST_PROGRAMS = $(TESTS:tests/unit/%.c=$(BUILD)/tests/%)
@@ -27,7 +27,7 @@ SHELL_FILES  = $(shell awk 'FNR == 1 { if (/^.!.*(sh|bats)$$/ || FILENAME ~ /\.b
                /dev/null $(FILES))
 LINT_STAMPS  = $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter-out $(UNBUILT),$(filter %.c,$(FILES))))
 
-run-lint: lint-format lint-imports lint-shell $(LINT_STAMPS)
+run-lint: lint-format lint-imports lint-shell lint-scripts $(LINT_STAMPS)
 
 lint-format:
 	@$(if $(strip $(FORMATTED)),clang-format --dry-run --Werror $(FORMATTED))
@@ -37,6 +37,9 @@ lint-imports:
 
 lint-shell:
 	@$(if $(SHELL_FILES),shellcheck -x $(SHELL_FILES))
+
+lint-scripts:
+	@$(if $(filter reports/%.js,$(FILES)),tsc --project reports/templates/html/jsconfig.json)
 
 # The type check, which tests are spared, and then clang-tidy.
 $(BUILD)/lint/%.ok: %.c .clang-tidy | $(GENERATED)

@@ -96,7 +96,7 @@ runs() {
 
 @test "Google Benchmark's compare.py compares two pooled exports" {
     compare=(/usr/bin/python3 /usr/share/benchmark/compare.py)
-    [[ -e ${compare[1]} && -d /usr/lib/python3/dist-packages/scipy ]] || skip 'libbenchmark-tools or python3-scipy is absent'
+    [[ -e ${compare[1]} ]] || skip 'libbenchmark-tools is absent'
     { runs old 1.0 0.00200 5 && runs new 2.0 0.00300 3; } | fftlab import -
     for side in old new; do fftlab export $side --format gbench-pooled -o $side.json; done
     run -0 "${compare[@]}" benchmarks old.json new.json

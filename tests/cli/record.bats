@@ -178,7 +178,7 @@ END
 }
 
 @test "record: ImageMagick's -fft gives the same picture" {
-    command -v convert >/dev/null || skip 'ImageMagick is not installed'
+    [[ $(convert -version) == *ImageMagick*fftw* ]] || skip 'convert is not an ImageMagick with FFTW'
     convert -size 48x48 gradient: -fft -append plain.pgm
     fftlab record -o app.ini -- convert -size 48x48 gradient: -fft -append watched.pgm
     cmp plain.pgm watched.pgm

@@ -3,8 +3,8 @@
 
 /**
  * A figure is that of reports/print/plot.h, with the ends of each axis given.
- * @typedef {{x: number, y: number, low?: number, high?: number, label?: string, value?: Point}} Point
- *     `value` is what the point stands for, where that is not where it is drawn.
+ * @typedef {{x: number, y: number, low?: number, high?: number, label?: string, value?: Point, item?: number}} Point
+ *     `value` is what the point stands for, where that is not where it is drawn. `item` is its case in the explorer.
  * @typedef {{kind: string, style: number, label?: ?string, points: Point[]}} Trace
  * @typedef {{label: ?string, scale: string, low: number, high: number}} Axis
  * @typedef {{title?: ?string, x: Axis, y: Axis, traces: Trace[]}} Panel
@@ -15,10 +15,11 @@ const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 /**
  * A new element. Strings among the children become text, never markup.
- * @param {string} tag
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
  * @param {Object<string, *>} [properties]
  * @param {...(Node|string)} children
- * @returns {HTMLElement}
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 function element(tag, properties = {}, ...children) {
     const made = document.createElement(tag);

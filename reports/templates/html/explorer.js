@@ -17,7 +17,7 @@
  * @property {{most: number, runs: number}[]} cuts  one row if something was left out for want of room
  *
  * @typedef {{device: number, run: number, item: number, text: string, launches: number[], ms?: number,
- *            low?: number, high?: number}} Result  A case in one run. A failure has no `ms`.
+ *            low?: number, high?: number, message?: ?string}} Result  A case in one run. A failure has no `ms`.
  * @typedef {{devices: number[], kind: string, precision: string, phase: string, item: number}} View
  */
 
@@ -28,7 +28,7 @@ const MOST_POINTS_JOINED = 60;
 /** @param {string} entry  of a list of times  @param {number} device  @param {number} run  @returns {Result} */
 function readResult(entry, device, run) {
     const [item, text, ...times] = entry.split(" ");
-    const launches = times.map((time) => (time ? time / 1000 : NaN));
+    const launches = times.map((time) => (time ? Number(time) / 1000 : NaN));
     const sorted = launches.filter(isFinite).sort((a, b) => a - b), middle = (sorted.length - 1) / 2;
     const ms = (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
     return {device, run, item: Number(item), text, launches, ms, low: sorted[0], high: sorted.at(-1)};
@@ -100,6 +100,7 @@ class Explorer {
         this.data = data;
         this.section = document.getElementById("explore");
         this.form = this.section.querySelector("form");
+        this.link = /** @type {HTMLAnchorElement} */ (document.getElementById("explore-link"));
         this.boxes =
             data.devices.map((_, i) => element("input", {type: "checkbox", name: "device", value: i}));
         document.getElementById("explore-devices")
@@ -129,12 +130,18 @@ class Explorer {
     /** @param {View} view */
     choose(view) {
         this.show(view);
-        history.replaceState(null, "", document.getElementById("explore-link").hash);
+        history.replaceState(null, "", this.link.hash);
+    }
+
+    /** @param {string} name  @returns {HTMLSelectElement} */
+    menu(name) {
+        return /** @type {HTMLSelectElement} */ (this.form.elements.namedItem(name));
     }
 
     /** @returns {View} */
     readForm() {
-        const {kind, precision, phase, case: item} = this.form.elements;
+        const [kind, precision, phase, item] =
+            ["kind", "precision", "phase", "case"].map((name) => this.menu(name));
         return {
             devices: [...this.boxes.keys()].filter((i) => this.boxes[i].checked),
             kind: kind.value,
@@ -182,8 +189,8 @@ class Explorer {
     offer(name, offered, wishes, textOf = String) {
         const values = [...new Set(offered)],
               chosen = wishes.find((wish) => values.includes(wish)) ?? values[0];
-        this.form.elements[name].replaceChildren(
-            ...values.map((value) => new Option(textOf(value), value, false, value === chosen)));
+        this.menu(name).replaceChildren(
+            ...values.map((value) => new Option(textOf(value), String(value), false, value === chosen)));
         return chosen;
     }
 
@@ -241,7 +248,7 @@ class Explorer {
             this.offer("case", results.map((result) => result.item), [wish.item], (i) => cases[i].name);
 
         const view = {devices, kind, precision, phase, item}, overview = this.addressOf({...view, item: -1});
-        document.getElementById("explore-link").href = this.addressOf(view);
+        this.link.href = this.addressOf(view);
         if (overview !== this.overview) this.showOverview(view, results);
         this.overview = overview;
         this.showCase(view, results.filter((result) => result.item === item));
@@ -258,7 +265,7 @@ class Explorer {
         const host = document.getElementById("explore-overview"), {cases} = this.data;
         empty(host);
         if (!results.length) return host.append(element("p", {}, "Choose a device."));
-        const pick = ({item}) => {
+        const pick = (/** @type {{item?: number}} */ {item}) => {
             this.choose({...this.readForm(), item});
             document.getElementById("explore-case").scrollIntoView();
         };
@@ -283,17 +290,17 @@ class Explorer {
         const columns = devices.filter((device) => results.some((result) => result.device === device));
         const rows = Array.from(
             byItem,
-            ([
-                item, members
-            ]) => [element("td", {className: "case", "data-n": item}, cases[item].name),
-                   ...columns
-                       .map((device) => members.find((member) => member.device === device) ?? {text: "–"})
-                       .map(({text, ms}) => numberCell(text, ms)),
+            ([item, members]) => [element("td", {className: "case", "data-n": item}, cases[item].name),
+                                  ...columns
+                                      .map((device) => members.find((member) => member.device === device) ??
+                                                       {text: "–", ms: NaN})
+                                      .map(({text, ms}) => numberCell(text, ms)),
         ]);
         const titles = ["Case", ...columns.map((device) => this.data.devices[device].name)];
         addTable(host, "The same times, in ms. Click a case, or choose it above.", titles, 1, rows).onclick =
             ({target}) => {
-                if (target.matches(".case")) pick({item: Number(target.dataset.n)});
+                if (target instanceof HTMLElement && target.matches(".case"))
+                    pick({item: Number(target.dataset.n)});
             };
     }
 

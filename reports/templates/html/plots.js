@@ -190,7 +190,7 @@ function legendOf(figure, hidden, views) {
                                keyOf(trace), label);
         button.onclick = () => {
             if (!hidden.delete(label)) hidden.add(label);
-            button.setAttribute("aria-pressed", !hidden.has(label));
+            button.setAttribute("aria-pressed", String(!hidden.has(label)));
             for (const view of views) view.refresh();
         };
         return button;

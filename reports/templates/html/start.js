@@ -4,8 +4,9 @@
 /** @returns {{host: HTMLElement, draw: function(): void}[]} what is still to be drawn, in order */
 function prepare() {
     const wide = matchMedia("(min-width: 72rem)");
-    wide.onchange = () => (document.querySelector("nav details").open = wide.matches);
-    wide.onchange();
+    const fold = () => document.querySelector("nav details").toggleAttribute("open", wide.matches);
+    wide.onchange = fold;
+    fold();
 
     document.querySelectorAll("table").forEach(animateTable);
     const jobs = Array.from(document.querySelectorAll(".plot-data"),

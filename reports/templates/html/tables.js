@@ -63,7 +63,8 @@ function filterRows(rows, words) {
 
 /** @param {HTMLTableElement} table  in a .scroller */
 function animateTable(table) {
-    const rows = Array.from(table.querySelectorAll("tbody tr:not(.group)"));
+    const rows =
+        Array.from(table.querySelectorAll("tr")).filter((row) => row.matches("tbody tr:not(.group)"));
     const titles = Array.from(table.querySelectorAll("th[scope=col]"));
     titles.forEach((title, column) => {
         const onclick = () => {

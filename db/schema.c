@@ -34,6 +34,9 @@ static const Column added_columns[] = {
     "(SELECT max(value) FROM attempt_fact WHERE case_id = c.id AND name = 'tuned') AS tuned, "               \
     "r.host_key, t.card_key, c.case_key"
 #define TARGET_AND_RUN "JOIN target t ON t.id = c.target_id JOIN noted_run r ON r.id = t.run_id"
+#define RESULT_COLUMNS                                                                                       \
+    LEADING_COLUMNS "s.phase, s.launches, s.samples, s.median_ms, s.min_ms, s.iqr_ms, " TRAILING_COLUMNS
+#define RESULT_ROWS "summary s JOIN fft_case c ON c.id = s.case_id " TARGET_AND_RUN
 
 static const struct {
     const char *name, *columns, *from;
@@ -50,9 +53,10 @@ static const struct {
      "run", FALSE},
     {"cases", LEADING_COLUMNS TRAILING_COLUMNS, "fft_case c " TARGET_AND_RUN " WHERE c.status IS NOT NULL",
      TRUE},
-    {"results",
-     LEADING_COLUMNS "s.phase, s.launches, s.samples, s.median_ms, s.min_ms, s.iqr_ms, " TRAILING_COLUMNS,
-     "summary s JOIN fft_case c ON c.id = s.case_id " TARGET_AND_RUN, TRUE},
+    /* The default suite confines cases, which a query that knows nothing of that would take for the card's.
+     */
+    {"results", RESULT_COLUMNS, RESULT_ROWS " WHERE c.multiprocessors IS NULL", TRUE},
+    {"confined_results", RESULT_COLUMNS, RESULT_ROWS " WHERE c.multiprocessors IS NOT NULL", TRUE},
 };
 
 static const char *text_of(sqlite3_value *value)
@@ -127,7 +131,11 @@ static GArray *missing_columns(Archive *archive)
 gboolean schema_is_current(Archive *archive, int64_t format)
 {
     g_autoptr(GArray) missing = format == SCHEMA_FORMAT ? missing_columns(archive) : NULL;
-    return missing && missing->len == 0;
+    gboolean current = missing && missing->len == 0;
+    for (size_t i = 0; current && i < G_N_ELEMENTS(views); i++)
+        current =
+            sql_integer(archive, "SELECT count(*) FROM sqlite_master WHERE name = ?", "t", views[i].name) > 0;
+    return current;
 }
 
 static void add_views(Archive *archive, const char *database)

@@ -182,17 +182,46 @@ static void append_bad_runs(GString *text, const Comparison *comparison)
         g_string_append_printf(text, "%u disturbed %s set aside. ", COUNTED(count, "run was", "runs were"));
 }
 
+/* A mean for each back end, since a CPU's noise would pass for a change of the GPU. */
+static void append_means(GString *text, const Comparison *comparison)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GArray) ratios = g_array_new(FALSE, TRUE, sizeof(Moments));
+    for (guint i = 0; i < comparison->rows->len; i++) {
+        const Row *row = comparison->rows->pdata[i];
+        if (!row_is_principal(row, comparison))
+            continue;
+        const Sitting *sitting = row->pair->new->pdata[0];
+        const char *name =
+            row->change.subject->spec.multiprocessors ? "parts of a card" : sitting->target->backend;
+        guint at = names->len;
+        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, &at)) {
+            g_ptr_array_add(names, (void *)name);
+            g_array_set_size(ratios, names->len);
+        }
+        moments_add(&g_array_index(ratios, Moments, at), row->change.estimate.difference);
+    }
+    g_autoptr(Prose) parts = prose_new();
+    for (guint i = 0; i < names->len; i++) {
+        const double mean = exp(g_array_index(ratios, Moments, i).mean);
+        if (names->len > 1)
+            prose_add(parts, "%.3f on %s", mean, (const char *)names->pdata[i]);
+        else
+            prose_add(parts, "%.3f", mean);
+    }
+    g_autofree char *series = prose_join(parts, ", ", " and ");
+    g_string_append_printf(text, "; the geometric mean of their ratios is %s", series);
+}
+
 static void append_verdicts(GString *text, const Comparison *comparison, const Tally *tally)
 {
     gboolean readings = FALSE, times = FALSE;
-    double sum = 0;
     for (guint i = 0; i < comparison->rows->len; i++) {
         const Row *row = comparison->rows->pdata[i];
         if (!row_is_principal(row, comparison))
             continue;
         readings |= row->change.subject->probe != NULL;
         times |= row->change.subject->probe == NULL;
-        sum += row->change.estimate.difference;
     }
     const char *const words[] = {readings ? "worse" : "slower", readings ? "better" : "faster",
                                  "inconclusive", "the same"};
@@ -209,8 +238,7 @@ static void append_verdicts(GString *text, const Comparison *comparison, const T
         g_string_append_printf(text, "Of %u %s%s, %s", tally->steady, noun, tally->steady == 1 ? "" : "s",
                                series);
     if (!readings && tally->steady > 1)
-        g_string_append_printf(text, "; the geometric mean of their ratios is %.3f",
-                               exp(sum / tally->steady));
+        append_means(text, comparison);
     g_string_append(text, ". ");
 }
 

@@ -89,7 +89,7 @@ static Card *card_new(const GPtrArray *sittings, const char *words)
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     for (guint i = 0; i < subjects->len; i++) {
         const Subject *subject = subjects->pdata[i];
-        if (!subject->probe && subject_has_words(subject, words))
+        if (subject_rates_device(subject, words))
             add_case(entries, card, g_hash_table_lookup(by_subject, subject));
     }
     card->entry_count = entries->len;
@@ -141,7 +141,8 @@ Fleet *fleet_new(Archive *archive, const GPtrArray *picks, const RuleOptions *op
     if (fleet->squads->len)
         return g_steal_pointer(&fleet);
     error_set(error, ERROR_INPUT,
-              "these runs hold no time of a transform%s; 'fftlab show' lists what a run holds",
+              "these runs hold no time of a transform on a whole device%s; 'fftlab show' lists what a run "
+              "holds, and '--case multiprocessors' takes confined cases",
               options->words || options->phases ? " that fits --case and --phase" : "");
     return NULL;
 }

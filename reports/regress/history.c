@@ -252,7 +252,8 @@ History *history_new(Archive *archive, const GPtrArray *picks, const HistoryOpti
     }
     if (history->timelines->len)
         return g_steal_pointer(&history);
-    error_set(error, ERROR_INPUT, "there is no history yet: no %s was measured in two runs on one device",
+    error_set(error, ERROR_INPUT,
+              "there is no history yet: no %s has a time from two undisturbed runs on one device",
               options->rule.words || options->rule.phases ? "such case or phase" : "case");
     return NULL;
 }

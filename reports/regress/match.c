@@ -153,7 +153,7 @@ static void add_case(const Matcher *matcher, const Subject *const subjects[2])
 static void add_subject(const Matcher *matcher, int side, const Subject *subject)
 {
     const Subject *subjects[2] = {subject, subject};
-    if (subject->probe || !subject_has_words(subject, matcher->options->words))
+    if (!subject_rates_device(subject, matcher->options->words))
         return;
     if (!g_hash_table_contains(matcher->by_subject[!side], subject)) {
         gboolean shared = FALSE;

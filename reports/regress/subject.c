@@ -118,6 +118,16 @@ gboolean subject_has_words(const Subject *subject, const char *words)
     return TRUE;
 }
 
+gboolean subject_rates_device(const Subject *subject, const char *words)
+{
+    if (subject->probe || !subject_has_words(subject, words))
+        return FALSE;
+    if (!subject->spec.multiprocessors)
+        return TRUE;
+    g_autofree char *lower = g_ascii_strdown(words ? words : "", -1);
+    return strstr(lower, case_fields[CASE_MULTIPROCESSORS].name) != NULL;
+}
+
 gboolean subject_is_ceiling(const Subject *subject)
 {
     return g_strcmp0(subject->probe, "ceiling") == 0;

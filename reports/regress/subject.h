@@ -24,4 +24,8 @@ GPtrArray *subjects_sorted(GHashTable *by_subject);
 /* Whether its text has all of the words, in any letter case and any spelling of a size. TRUE for NULL. */
 gboolean subject_has_words(const Subject *subject, const char *words);
 
+/* Whether it is a case with those words to hold one device against another by. Part of a card does not speak
+ * for the whole, so confined cases count only where the words ask for them, and then alone. */
+gboolean subject_rates_device(const Subject *subject, const char *words);
+
 gboolean subject_is_ceiling(const Subject *subject);

@@ -22,6 +22,13 @@ cards() {
     }' | fftlab import - >/dev/null
 }
 
+# Turns the archive's cases up to that length into ones on eight multiprocessors.
+confine_up_to() {
+    fftlab export --format json | jq --argjson most "$1" \
+        '.version = 2 | (.runs[].targets[].cases[] | select(.shape | tonumber <= $most)).multiprocessors = 8' >cards.json
+    rm fftlab.db && fftlab import cards.json >/dev/null
+}
+
 said() {
     tr -s ' \n' ' ' <<<"$output"
 }
@@ -42,6 +49,20 @@ called() {
     [[ ${#lines[@]} == 129 && ${lines[0]} == host,device,device_uuid,backend,kind,*,phase,ratio,verdict,* ]]
     run -0 fftlab fleet --phase plan,execute --case 1024 host=node1
     run -2 fftlab fleet --case r2c
+}
+
+@test "fleet says what differs in a slow card, and names a handicap that cost nothing" {
+    cards 8 'factor = card == 2 && p == 1 ? 1.2 : 1'
+    fftlab export --format json | jq '.runs[].targets[] |= (.device_uuid as $card
+        | .facts = {pcie_lanes: 16, power_limit_w: 700, vbios: "96.01", sm_clock_mhz: 1980}
+        + ({"GPU-2": {power_limit_w: 350, vbios: "96.00"}, "GPU-5": {pcie_lanes: 8}, "GPU-6": {vbios: "96.02"}}[$card] // {})
+        | .cases[].attempts[].facts = {load_sm_clock_mhz: ({"GPU-2": 1410, "GPU-7": 1965}[$card] // 1980)}
+        + if $card == "GPU-2" then {throttle: "power cap"} else {} end)' >cards.json
+    rm fftlab.db && fftlab import cards.json
+    run -1 fftlab fleet
+    [[ $(said) == *'GPU-2 on node2: '*'1410 MHz (peers: 1980 MHz)'*'350 W (peers: 700 W)'*'VBIOS 96.00 (peers: 96.01)'* ]]
+    [[ $(said) == *'GPU-2 on node2: '*'power cap'* && $(said) == *'GPU-5 on node5: PCIe lanes 8 (peers: 16)'* ]]
+    [[ $output != *GPU-6* && $output != *GPU-7* ]]
 }
 
 @test "several slow cards do not hide each other, and one slow case is named" {
@@ -97,6 +118,39 @@ called() {
     grep -q '^Acme B2,GPU-2,cufft,c2c,2048,.*,execute,1.9[78][0-9]*,1.9[0-9]*,[0-9.]*,slower,,,Acme A1,' a.csv
     run -3 fftlab compare device=A1 device=B2 --across-devices --strict
     run -2 fftlab compare device=A1 all --across-devices
+}
+
+@test "part of a card neither hides a slow card nor passes for one" {
+    cards 12 'factor = card == 3 && p == 1 && n == 8192 ? 1.07 : card == 9 && p == 1 && n < 8192 ? 2 : 1'
+    confine_up_to 4096
+    run -1 fftlab fleet
+    [[ $(said) == *'12 cards, 1 case '*'GPU-3 execute 1 of 1 1.0'[678]* && $output != *GPU-9* ]]
+    run -1 fftlab fleet --case multiprocessors
+    [[ $(said) == *'12 cards, 3 cases '*'GPU-9 execute 3 of 3'* && $output != *GPU-3* ]]
+    run -2 fftlab fleet --case 1024
+    [[ $(said) == *"'--case multiprocessors' takes confined cases"* ]]
+}
+
+@test "a comparison gives parts of a card a mean of their own" {
+    cards 1 'if (run == 2) { driver = 560; factor = n == 1024 ? 8 : 2 }' 2
+    confine_up_to 1024
+    run -1 fftlab compare driver=550 driver=560
+    [[ $(said) =~ (1.99|2.00).' on cufft' && $(said) =~ (7.9|8.0)..' on parts of a card' ]]
+}
+
+@test "part of a card is in no mean of two models" {
+    cards 2 'if (card == 2) { model = "B2"; factor = n == 1024 ? 8 : 2 }'
+    confine_up_to 1024
+    run -0 fftlab compare device=A1 device=B2 --across-devices --strict
+    [[ $(said) == *'Acme B2 takes 1.9'*'geometric mean of 3 cases'* && $output != *multiprocessors* ]]
+    run -0 fftlab compare device=A1 device=B2 --across-devices --case multiprocessors
+    [[ $(said) == *'Acme B2 takes 7.9'*'geometric mean of 1 case.'* ]]
+}
+
+@test "a comparison has a mean for each back end" {
+    cards 2 'if (card == 2) { model = "C3"; backend = "fftw"; threads = 8; factor = run }' 2
+    run fftlab compare date=2026-01-01 date=2026-01-02
+    [[ $(said) =~ (0.99|1.00).' on cufft' && $(said) =~ (1.99|2.00).' on fftw' ]]
 }
 
 @test "counts weigh the mean of two models" {

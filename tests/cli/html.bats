@@ -39,6 +39,15 @@ make_upgrade() {
     diff <(sed -n 's/^## \([0-9A-Z]*\) .*/\1/p' report.md) <(sed -n 's/^<h2 id="[^"]*">\([0-9A-Z]*\) .*/\1/p' report.html)
 }
 
+@test "the explorer draws part of a card under a name of its own, after the whole devices" {
+    needs_chart
+    make_up --extras --largest 21
+    fftlab report -o report.html
+    names=$(grep -o '"name": *"Mock [^"]*", *"card"' report.html | cut -d '"' -f 4 | sed 's/\xc2\xa0/ /g')
+    [[ $(head -n 1 <<<"$names") == 'Mock G100 80GB, cuFFT' ]]
+    diff <(tail -n 5 <<<"$names") <(printf 'Mock G100 80GB, cuFFT, %d multiprocessors\n' 8 16 32 64 128)
+}
+
 @test "a build without Chart.js says so before any work" {
     mkdir -p tree/bin tree/share/fftlab
     cp "$BUILD/bin/fftlab" tree/bin

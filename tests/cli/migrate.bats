@@ -38,12 +38,13 @@ held() {
 
 @test "format 2 keeps a layout, a confined case and counts apart from the plain case" {
     sqlite3 fftlab.db <"$FIXTURES/format-2.sql"
+    fftlab note latest 'a write adds the views that the file lacks'
     diff - <(sql "SELECT layout, multiprocessors, planned, executed, processes, min_ms FROM results
                   WHERE shape = '512' ORDER BY min_ms") <<'END'
 ||6|9000|2|1.0
 512:16*16:1||1|70||2.0
-|8||||3.0
 END
+    [[ $(sql "SELECT multiprocessors, min_ms FROM confined_results") == '8|3.0' ]]
     [[ $(sql "SELECT count(DISTINCT case_key) FROM cases WHERE shape = '512'") == 3 ]]
 }
 

@@ -6,9 +6,10 @@ load common
 # An object may gain keys, a list of "columns" may grow at its end, and an "order" anywhere.
 lost() {
     jq -nr --slurpfile old "$1" --slurpfile new "$2" '
+        def value: if type == "number" then . * 1 else . end; # since 1.7, jq compares numbers as they were written
         def lost($old; $new; $at):
             if ($old | type) != ($new | type) or ($old | type != "object" and type != "array") then
-                select($old != $new) | "\($at): was \($old | tojson), is \($new | tojson)"
+                select(($old | value) != ($new | value)) | "\($at): was \($old | tojson), is \($new | tojson)"
             elif $at == ".order" then
                 select($new - ($new - $old) != $old) | "\($at): was \($old), is \($new)"
             elif ($old | type) == "array" and ($old | length) != ($new | length) and $at != ".columns" then

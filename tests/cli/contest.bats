@@ -25,7 +25,27 @@ section() {
     [[ $front == *'0.66 times the CPU'*'with pageable copies (3.3 with pinned), and at 54 times for the transform alone'* ]]
     [[ $front == *'against MKL (16 threads), the fastest of the 4 CPU setups'* ]]
     [[ $front == *'22% of its memory ceiling, and the CPU 6.2% of its own'* ]]
-    [[ $front == *'flatters the GPU, whose ceiling is only 15 times'*'For a fairer one, tune FFTW (fftlab tune).'* ]]
+    [[ $front == *'flatters the GPU, whose ceiling is only 15 times'*'Quote the two ratios together'* ]]
+    [[ $front != *'tune FFTW'* ]] # which takes 2.5 times as long as MKL
+}
+
+@test "with no GPU, page one speaks of the CPU's fastest library" {
+    make_up --gpus 0 --mkl --host-gbs 200
+    sql "INSERT INTO attempt_fact SELECT case_id, launch, 'fits_cache', 0 FROM attempt"
+    render
+    [[ $front == *' (MKL) with 16 threads one real-to-complex transform takes 200 µs at 2²⁰ points and 86 ms at 2²⁷'* ]]
+    [[ $front == *'Beyond the cache, MKL on Mock CPU 9000, 16 threads reaches'* ]]
+    [[ $(section 'Each phase') == *'(MKL)'* && $(section 'Further tables') == *'(FFTW)'* ]]
+}
+
+@test "a contest of CPU libraries says where FFTW was not tuned" {
+    make_up --day 1 --mkl
+    render
+    [[ $front == *'MKL in 8; FFTW is not tuned in 8 cases'* ]]
+    [[ $text == *'with its fastest threads and planner. FFTW has an untuned estimate plan in 8 cases'* ]]
+    make_up --day 2 --mkl --tuned
+    render
+    [[ $front == *'MKL in 8 (Section'* && $text != *'FFTW has an untuned'* ]]
 }
 
 @test "the remedy is what the run left untried, and a CPU near its ceiling needs none" {
@@ -33,10 +53,13 @@ section() {
     sql "UPDATE run_fact SET value = 64 WHERE name = 'cpu_usable_cores'"
     render
     [[ $front == *'For a fairer one, measure MKL in the same run (docs/backends.md) and use every core (--threads all).'* ]]
-    make_up --day 2 --mkl --host-gbs 25
+    make_up --day 2 --host-gbs 200
+    render
+    [[ $front == *'For a fairer one, measure MKL in the same run (docs/backends.md) and tune FFTW (fftlab tune).'* ]]
+    make_up --day 3 --mkl --host-gbs 25
     render
     [[ $front == *'the CPU 50% of its own'* && $text != *flatters* ]]
-    make_up --day 3 --largest 21
+    make_up --day 4 --largest 21
     render
     [[ $front == *'did not measure both memory ceilings'* && $text != *flatters* ]]
     [[ $front == *'pays with pageable copies at no length from 2²⁰ to 2²¹; with pinned copies already at 2²⁰'* ]]
@@ -47,6 +70,12 @@ section() {
     render
     [[ $front == *'At c2c 256 batch 4096 double out: '*'Mock G100 80GB runs at '*'with pageable copies'*'against MKL (16 threads)'* ]]
     [[ $text == *'against MKL (16 threads) in '*' cases |'* ]]
+}
+
+@test "a CPU with two libraries is never named without one" {
+    make_up --mkl --largest 21
+    render
+    [[ $(section 'The spectrum') == *' (FFTW) |'*' (MKL) |'* ]]
 }
 
 @test "a faster CPU of another run is no rival" {
@@ -70,11 +99,11 @@ section() {
 @test "the short lengths change nothing in the paper's own sections" {
     make_up --day 1 --extras --largest 24
     render
-    { section "The paper.s own method" && section 'The spectrum' && section 'Each phase' | grep -E '^\| (Phase|Upload|\*\*Exec)'; } >with
+    { section "The paper.*s own method" && section 'The spectrum' && section 'Each phase' | grep -E '^\| (Phase|Upload|\*\*Exec)'; } >with
     rm fftlab.db
     make_up --day 1 --largest 24
     render
-    { section "The paper.s own method" && section 'The spectrum' && section 'Each phase' | grep -E '^\| (Phase|Upload|\*\*Exec)'; } >without
+    { section "The paper.*s own method" && section 'The spectrum' && section 'Each phase' | grep -E '^\| (Phase|Upload|\*\*Exec)'; } >without
     grep -q Total with
     diff with without
 }

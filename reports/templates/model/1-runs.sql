@@ -54,12 +54,13 @@ SELECT system_id AS id, card_id, i.id AS target_id, run_id, min(i.age) AS age, b
 FROM identity i JOIN cards c ON c.id = i.card_id LEFT JOIN shipped d USING (backend) GROUP BY system_id;
 CREATE UNIQUE INDEX systems_by_id ON systems (id);
 
--- A usual library goes without saying in a `name`. A `full_name` always has the library, once.
+-- A usual library goes without saying in a `name`, unless it could pass for the best of a CPU's several.
+-- A `full_name` always has the library, once.
 UPDATE systems SET name = (
     SELECT c.model || coalesce(' (' || nullif(substr(
         CASE WHEN count(DISTINCT CASE WHEN same THEN coalesce(library_version, '') END) > 1
              THEN ', ' || systems.library || coalesce(' ' || clip(systems.library_version, 20), '')
-             WHEN NOT systems.usual THEN ', ' || systems.library ELSE '' END ||
+             WHEN NOT systems.usual OR (systems.on_host AND NOT min(same)) THEN ', ' || systems.library ELSE '' END ||
         CASE WHEN count(DISTINCT CASE WHEN same THEN coalesce(driver, '') END) > 1
              THEN ', driver ' || coalesce(clip(systems.driver, 20), 'unknown') ELSE '' END ||
         CASE WHEN sum(same AND library_version IS systems.library_version AND driver IS systems.driver) > 1

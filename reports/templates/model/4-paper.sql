@@ -10,13 +10,15 @@ SELECT *, dense_rank() OVER (ORDER BY system_id, threads, planner, placement) AS
 WHERE method = 'steady' AND signal = 'paper' AND NOT imported
   AND kind = 'r2c' AND precision = 'single' AND rank = 1 AND batch = 1 AND variant IS NULL;
 
--- A GPU's tables stand in their section if it is among the first few, and else in an appendix.
+-- A GPU's tables stand in their section if it is among the first few, and else in an appendix. So do those of one
+-- library on the first CPU: that which is fastest at the longest length.
 CREATE TABLE prominent AS
 SELECT id AS system_id FROM (SELECT id FROM systems WHERE gpu AND id IN (
     SELECT system_id FROM paper_case UNION SELECT system_id FROM tried WHERE method = 'published')
     ORDER BY id LIMIT 3)
-UNION SELECT id FROM (SELECT id FROM systems WHERE NOT gpu AND NOT reference
-                      AND id IN (SELECT system_id FROM paper_case) ORDER BY id LIMIT 1);
+UNION SELECT system_id FROM (
+    SELECT system_id FROM paper_case c LEFT JOIN summary s ON s.case_id = c.case_id AND phase = 'execute'
+    WHERE NOT gpu AND NOT reference AND latest ORDER BY card_id, median_ms IS NULL, points DESC, median_ms, system_id LIMIT 1);
 
 -- The sizes that head a system's tables: all of them up to eight, else eight spread from first to last.
 CREATE TABLE column_size AS

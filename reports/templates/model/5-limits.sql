@@ -34,11 +34,13 @@ SELECT s.*, dense_rank() OVER (ORDER BY system_id, threads, planner) AS engine_i
 FROM steady s LEFT JOIN fact USING (case_id) WHERE latest AND ms > 0 AND (gpu OR NOT reference);
 CREATE INDEX rate_by_engine ON rate (engine_id, rank, kind, precision, placement, points);
 
--- `place` puts the user's own first, GPUs before CPUs, and those with most cases first. Only the first few get detail.
+-- `place` puts the user's own first, GPUs before CPUs, those with most cases first, and of one CPU's the fastest.
+-- Only the first few get detail.
 CREATE TABLE engine AS
 SELECT engine_id, system_id, r.card_id, r.reference, r.gpu, count(*) AS cases,
        title || coalesce(', ' || plural(threads, 'thread'), '') || coalesce(', ' || nullif(planner, 'estimate'), '') AS title,
-       row_number() OVER (ORDER BY r.reference, r.gpu DESC, count(*) DESC, system_id, threads DESC, planner) AS place,
+       row_number() OVER (ORDER BY r.reference, r.gpu DESC, count(*) DESC, r.card_id, CASE WHEN r.on_host THEN sum(ms) END,
+                                   system_id, threads DESC, planner) AS place,
        '' AS heading
 FROM rate r JOIN titled ON id = system_id GROUP BY engine_id;
 

@@ -109,14 +109,15 @@ FROM bounded;
 
 -- The rivals on that problem, and what the run left untried there.
 CREATE TABLE opposition AS
-SELECT s.system_id, s.run_id, p.tuned, r.* FROM showdown s JOIN pair p USING (case_id) JOIN rival r ON r.rival_id = p.rival_id;
+SELECT s.system_id, s.run_id, p.tuned, p.cpu_ms / s.cpu_ms AS behind, r.* FROM showdown s JOIN pair p USING (case_id) JOIN rival r ON r.rival_id = p.rival_id;
 CREATE INDEX opposition_by_system ON opposition (system_id);
 
+-- Tuning is not likely to lift a library that takes over twice the best time.
 CREATE TABLE remedy AS
 SELECT system_id, 1 AS position, 'measure ' || title || ' in the same run (docs/backends.md)' AS remedy FROM showdown s, shipped
 WHERE on_host AND title NOT IN (SELECT library FROM opposition WHERE system_id = s.system_id)
 UNION ALL SELECT system_id, 2, 'tune ' || library || ' (fftlab tune)' FROM opposition WHERE tunes
-          GROUP BY system_id, library HAVING NOT max(tuned OR coalesce(planner, 'estimate') <> 'estimate')
+          GROUP BY system_id, library HAVING min(behind) <= 2 AND NOT max(tuned OR coalesce(planner, 'estimate') <> 'estimate')
 UNION ALL SELECT system_id, 3, 'use every core (--threads all)' FROM opposition f GROUP BY system_id
           HAVING max(threads) < (SELECT value FROM run_fact WHERE run_id = f.run_id AND name = 'cpu_usable_cores')
 ORDER BY system_id, position;

@@ -94,9 +94,10 @@ WITH chosen AS (
     SELECT * FROM (SELECT * FROM setup WHERE gpu ORDER BY system_id, place LIMIT 1)
     UNION ALL SELECT * FROM (SELECT * FROM setup WHERE NOT gpu
                              AND NOT EXISTS (SELECT 1 FROM setup WHERE gpu AND NOT reference)
-                             ORDER BY system_id, place LIMIT 1)),
+                             ORDER BY NOT prominent, system_id, place LIMIT 1)),
 ends AS (SELECT setup_id, min(points) AS low, max(points) AS high FROM phase_time WHERE phase = 'execute' GROUP BY 1)
 SELECT name, (SELECT library FROM systems WHERE id = chosen.system_id) AS library, settings, gpu, reference,
+       name <> full_name AS unnamed,
        low < high AS several, size_label(low) AS small, size_label(high) AS large,
        duration(a.ms, a.noise) AS small_time, duration(b.ms, b.noise) AS large_time,
        (SELECT sig(100 * ms / total, 2) FROM job

@@ -56,6 +56,7 @@ WHERE status IN ('wrong', 'crashed', 'timeout', 'failed') AND (system_id IN comp
 -- name: arenas
 SELECT card_id, name AS card, reference, plural(count(*), 'case') AS cases, count(*) > 30 AS thinned,
        (SELECT count(*) FROM entrant WHERE card_id = race.card_id) AS library_count,
+       (SELECT max(on_host) FROM finisher WHERE card_id = race.card_id) AS on_host,
        nullif(sum(leaders > 1), 0) AS ties, row_number() OVER (ORDER BY card_id) <= 3 AS detailed
 FROM race JOIN cards ON id = card_id GROUP BY card_id ORDER BY card_id LIMIT 40;
 
@@ -79,6 +80,12 @@ GROUP BY 'all';
 SELECT problem, winner, library AS loser, sig(ms / best_ms) AS times
 FROM finisher JOIN race USING (card_id, problem) WHERE card_id = :card_id AND NOT leading
 ORDER BY ms / best_ms DESC, position LIMIT 1;
+
+-- A library in another's place has neither that one's planners nor its tuning.
+-- name: untuned
+SELECT library, plural(count(*), 'case') AS cases FROM finisher f JOIN shipped d USING (backend)
+WHERE card_id = :card_id AND tunes AND library = d.title AND planner = 'estimate' AND case_id NOT IN tuned_case
+GROUP BY backend ORDER BY backend;
 
 -- name: repaid
 SELECT sig(min(repay_calls), 2) <> sig(max(repay_calls), 2) AS several, sig(min(repay_calls), 2) AS least, sig(max(repay_calls), 2) AS most

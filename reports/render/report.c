@@ -175,8 +175,10 @@ static gboolean add_reference_file(Report *report, const char *path, GError **er
     for (guint i = 0; runs && i < runs->len; i++) {
         const Run *run = runs->pdata[i];
         if (!execute(report, error, "INSERT INTO reference_run SELECT ?1 EXCEPT SELECT uuid FROM run",
-                     run->uuid, NULL) ||
-            !archive_store_run(report->archive, run, NULL, error))
+                     run->uuid, NULL))
+            return FALSE;
+        const gboolean absent = sqlite3_changes(report_connection(report)) > 0;
+        if (absent && !archive_store_run(report->archive, run, NULL, error))
             return FALSE;
     }
     return runs != NULL;

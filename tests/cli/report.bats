@@ -177,6 +177,14 @@ use_made_up_reference() {
     [[ $front == *'Over 3 shared cases, Shipped (reference) is the faster device: Mock G100 80GB takes 2.00 times'* ]]
 }
 
+@test "--reference leaves a shipped run that the user imported as theirs" {
+    use_made_up_reference
+    fftlab import tree/share/fftlab/configs/reference/gpu.json
+    fftlab report --no-reference -o own.md
+    fftlab report --reference -o both.md
+    diff own.md <(sed s/both-figures/own-figures/ both.md)
+}
+
 @test "a ranking takes the newest run, shared cases only, and no imported times" {
     make_up --day 1 --name Old --slowness 9 --no-cpu --largest 21
     make_up --day 2 --name Old --slowness 3 --no-cpu --largest 21

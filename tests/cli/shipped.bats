@@ -62,9 +62,9 @@ own_run() {
     [[ $output == *'cannot open the archive fftlab.db'* ]]
 }
 
-@test "the reference suite has images, volumes and convolutions beside all that ships today" {
+@test "the reference suite has batches, images, volumes and convolutions" {
     run -0 fftlab run reference --dry-run
-    for case in 'r2c 2^27 single in, published' ladder 'c2c 2187 batch 7671' 2048x2048 256x256x256 'fusion callback'; do
+    for case in ladder 'c2c 2187 batch 7671' 2048x2048 256x256x256 'fusion callback'; do
         [[ $output == *"$case"* ]]
     done
 }
@@ -88,5 +88,5 @@ END
     [[ ! -e a1.json ]]
     rm script
     "$ROOT/scripts/reference" ./smaller a1.json
-    [[ $(jq -r '[.runs[].label] | join(" ")' a1.json) == 'reference energy probe' && ! -e fftlab.db ]]
+    [[ $(jq -r '[.runs[].label] | join(" ")' a1.json) == 'paper reference energy probe' && ! -e fftlab.db ]]
 }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "bench/worker/clock.h"
 #include "bench/worker/control.h"
+#include "bench/worker/energy.h"
 #include "bench/worker/placement.h"
 #include "bench/worker/protocol.h"
 #include "bench/worker/replay.h"
@@ -12,9 +13,6 @@
 
 /* A device that has idled this long may have lowered its clocks, and gets this long to raise them. */
 static const double idle_ms = 200, wake_up_ms = 50;
-
-/* Ten steps of the energy counter, and a stretch of work short enough to catch a step as it comes. */
-static const double energy_ms = 1000, energy_stretch_ms = 5;
 
 /* A shorter call is mostly the starting of its kernels, wherever its data lies. */
 static const double least_moved_ms = 0.01;
@@ -243,38 +241,6 @@ static gboolean sample_graph(Ring *ring, Pace pace, GBytes **replayed, GError **
     return sampled;
 }
 
-/* Counts the calls from one step of the energy counter to another, a second or more later. */
-static gboolean measure_energy(const Ring *ring, GError **error)
-{
-    const Trial *trial = ring->trial;
-    const GArray *samples_ms = trial->job->attempt->samples_ms[PHASE_EXECUTE];
-    const guint stretch = (guint)ceil(energy_stretch_ms / summary_quantile(samples_ms, 0.5));
-    const int64_t begin_ns = clock_ns();
-    int64_t start_ns = 0;
-    double last_j = trial->runtime->energy_j(), start_j = 0, calls = 0;
-
-    while (!isnan(last_j) && clock_ms_since(begin_ns) < 10 * energy_ms) {
-        for (guint left = stretch; left > 0; left -= MIN(left, ring->count))
-            if (!trial->backend->execute(trial->plan, ring->operands, MIN(left, ring->count), error))
-                return FALSE;
-        const double now_j = trial->runtime->energy_j(); /* while the device works */
-        if (!trial->runtime->wait(error))
-            return FALSE;
-        calls += stretch;
-        if (now_j != last_j && start_ns && clock_ms_since(start_ns) >= energy_ms) {
-            facts_set_real(trial->job->attempt->facts, "joules", (now_j - start_j) / calls);
-            break;
-        }
-        if (now_j != last_j && !start_ns && clock_ms_since(begin_ns) >= energy_ms / 5) { /* past the ramp */
-            start_ns = clock_ns();
-            start_j = now_j;
-            calls = 0;
-        }
-        last_j = now_j;
-    }
-    return TRUE;
-}
-
 static void record_conditions(const Ring *ring, guint calls)
 {
     const Trial *trial = ring->trial;
@@ -325,16 +291,15 @@ gboolean steady_measure(Trial *trial, GError **error)
     if (slow)
         return TRUE;
 
-    /* Restoring an input takes energy too, and the counter cannot tell it apart. */
-    if (job->settings.energy && runtime->energy_j && !ring.pristine && !measure_energy(&ring, error))
-        return FALSE;
     g_autoptr(GBytes) replayed = NULL;
     if (!sample_graph(&ring, pace, &replayed, error) ||
         (runtime->evict && !sample_later_phase(&ring, SAMPLE_COLD, &pace, error)))
         return FALSE;
     double unused_ms;
     protocol_stage(phase_names[PHASE_EXECUTE]);
-    return ring_sample_poisoned(&ring, 1, &unused_ms, error) &&
+    /* Energy comes last, since a second at full power may lower the clocks. */
+    return (!job->settings.energy || energy_measure(&ring, error)) &&
+           ring_sample_poisoned(&ring, 1, &unused_ms, error) &&
            (!replayed || replay_judge(trial, replayed, error));
 }
 

@@ -102,7 +102,8 @@ const CatalogEntry catalog[] = {
     {TOPIC_ATTEMPT, "disturbed_tries", "Tries discarded as disturbed", ""},
     {TOPIC_ATTEMPT, "set", "Set of processes", ""}, /* see paired.h */
     {TOPIC_ATTEMPT, "placements", "Placements in memory", ""},
-    {TOPIC_ATTEMPT, "joules", "Energy per execution", "J"},               /* of the whole batch */
+    {TOPIC_ATTEMPT, "joules", "Energy per execution", "J"}, /* of the whole batch */
+    {TOPIC_ATTEMPT, "watts", "Power while the card is kept full", "W"},
     {TOPIC_ATTEMPT, "leak_bytes", "Memory lost with each plan", "bytes"}, /* the sum of the next two */
     {TOPIC_ATTEMPT, "leak_host_bytes", "Host memory lost with each plan", "bytes"},
     {TOPIC_ATTEMPT, "leak_device_bytes", "Device memory lost with each plan", "bytes"},

@@ -68,8 +68,10 @@ static void add_case(Target *target, Problem problem, Result result)
         facts_set_integer(attempt->facts, "fits_cache", cached);
         facts_set_integer(attempt->facts, "workspace_bytes", problem.shape.n[0] == 1009 ? 1 << 30 : 0);
         facts_set_real(attempt->facts, "error_bound", bound);
-        if (result.joules > 0)
+        if (result.joules > 0) {
             facts_set_real(attempt->facts, "joules", result.joules);
+            facts_set_real(attempt->facts, "watts", 350); /* A power cap slows the sustained calls. */
+        }
     }
 }
 

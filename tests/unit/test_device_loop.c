@@ -71,8 +71,20 @@ static void describe_loop(const Plan *plan, Facts *facts)
     facts_set_integer(facts, "library_calls", graph_fault == GRAPH_OF_LONG_LOOP ? 100000 : 1);
 }
 
+static guint all_calls, calls_at_reading, fewest_queued = G_MAXUINT;
+
+/* Each call takes 2 J. */
+static double read_energy(void)
+{
+    if (calls_at_reading)
+        fewest_queued = MIN(fewest_queued, all_calls - calls_at_reading);
+    calls_at_reading = all_calls;
+    return 2.0 * all_calls;
+}
+
 static gboolean execute_and_note(Plan *plan, const Operands *operands, guint count, GError **error)
 {
+    all_calls += count;
     g_hash_table_add(places, operands[0].out);
     last_plan = plan;
     last_operands = operands[0];
@@ -106,6 +118,7 @@ static gboolean measure_on_device(Job *job, uint64_t (*free_bytes)(void), GError
     runtime.is_host = FALSE;
     runtime.span_end = end_span;
     runtime.next_queue = next_queue;
+    runtime.energy_j = read_energy;
     runtime.allocate = allocate_or_refuse;
     runtime.capture_begin = begin_capture;
     runtime.capture_end = end_capture;
@@ -137,6 +150,19 @@ static void assert_queues_are_mixed(const Attempt *attempt)
     const GArray *samples_ms = attempt->samples_ms[PHASE_EXECUTE];
     for (guint i = 0; i < samples_ms->len; i++)
         g_assert_cmpfloat(fabs(g_array_index(samples_ms, double, i) - 0.105), <, 1e-9);
+}
+
+static void test_the_device_has_work_while_its_energy_is_read(void)
+{
+    fault = SOUND;
+    Job job = job_for((Problem){KIND_C2C, {1, {64}}, 3, PRECISION_SINGLE, .placement = PLACEMENT_OUT});
+    job.settings.energy = TRUE;
+    g_assert_true(measure_on_device(&job, NULL, NULL));
+    g_assert_cmpfloat(facts_number(job.attempt->facts, "joules"), ==, 2);
+    g_assert_cmpfloat(facts_number(job.attempt->facts, "watts"), >, 0);
+    g_assert_cmpfloat(fewest_queued * 0.105, >=, 20);
+    g_hash_table_unref(places);
+    attempt_free(job.attempt);
 }
 
 static void test_a_short_call_takes_ten_samples(void)
@@ -230,6 +256,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_assert_true(library_load(NULL, NULL));
     g_test_add_func("/device-loop/short-call", test_a_short_call_takes_ten_samples);
+    g_test_add_func("/device-loop/energy", test_the_device_has_work_while_its_energy_is_read);
     g_test_add_func("/device-loop/placements", test_a_device_is_sampled_in_several_places);
     g_test_add_func("/device-loop/one-place", test_a_case_that_fills_the_device_stays_in_one_place);
     g_test_add_func("/device-loop/failed-move", test_a_move_that_runs_out_of_memory_costs_no_case);

@@ -22,10 +22,10 @@ WITH fact AS (
     SELECT case_id, max(CASE name WHEN 'fits_cache' THEN value END) AS cached,
            max(CASE name WHEN 'workspace_bytes' THEN value END) AS workspace_bytes,
            max(CASE name WHEN 'error_bound' THEN value END) AS bound,
-           median(CASE name WHEN 'joules' THEN value END) AS joules
-    FROM attempt_fact WHERE name IN ('fits_cache', 'workspace_bytes', 'error_bound', 'joules') GROUP BY case_id)
+           median(CASE name WHEN 'joules' THEN value END) AS joules, median(CASE name WHEN 'watts' THEN value END) AS watts
+    FROM attempt_fact WHERE name IN ('fits_cache', 'workspace_bytes', 'error_bound', 'joules', 'watts') GROUP BY case_id)
 SELECT s.*, dense_rank() OVER (ORDER BY system_id, threads, planner) AS engine_id, cached, workspace_bytes, bound, joules,
-       flops / ms / 1e6 AS gflops, traffic_bytes / ms / 1e6 AS gbs,
+       watts, flops / ms / 1e6 AS gflops, traffic_bytes / ms / 1e6 AS gbs,
        traffic_bytes / ms / 1e6 / (
            SELECT gbs FROM ceiling c WHERE c.run_id = s.run_id AND c.card_id = s.card_id
            AND (name = 'device_copy' OR name = 'host_copy' AND (x > 1) = (coalesce(threads, 1) > 1))) AS share,

@@ -25,7 +25,7 @@ FROM rate WHERE joules > 0;
 SELECT engine_id, title FROM engine WHERE engine_id IN (SELECT engine_id FROM energy_case) ORDER BY place LIMIT 30;
 
 -- name: energy_cases
-SELECT problem, sig(1e3 * joules / batch, 2) AS millijoules, sig(joules / ms * 1e3, 2) AS watts,
+SELECT problem, sig(1e3 * joules / batch, 2) AS millijoules, sig(watts, 2) AS watts,
        sig(flops / joules / 1e9, 2) AS efficiency
 FROM energy_case WHERE engine_id = :engine_id AND position % step = 0 ORDER BY position;
 

@@ -1,3 +1,4 @@
+#include "db/sql.h"
 #include "reports/pages/runs.h"
 #include "reports/render/functions.h"
 
@@ -30,17 +31,6 @@ static const char line_query[] =
     "  LEFT JOIN target ON run_id = ?1 AND ordinal = foremost "
     "WHERE r.id = ?1";
 
-void runs_prepare(Archive *archive)
-{
-    functions_add_wording(archive_connection(archive), NULL);
-}
-
-void runs_add_cells(Table *table, sqlite3_stmt *row, int first)
-{
-    for (int column = first; column < sqlite3_column_count(row); column++)
-        table_add(table, cell_text(sql_text(row, column) ? sql_text(row, column) : ""));
-}
-
 /* Says once what every run has, of its host, libraries, device and driver. */
 static void add_common(Page *page, Table *table)
 {
@@ -61,12 +51,13 @@ Page *runs_list(Archive *archive, const GPtrArray *picks, GError **error)
     g_autoptr(Page) page = page_new();
     Table *table =
         page_add_titled_table(page, "run|started (UTC)|label|host|libraries|device|driver|>cases|remarks");
-    runs_prepare(archive);
+    functions_add_wording(archive_connection(archive), NULL);
     const SqlJob job = sql_begin(archive, JOB_READ);
     for (guint i = 0; i < picks->len; i++) {
         sqlite3_stmt *row = sql_query(archive, line_query, "l", ((const Pick *)picks->pdata[i])->run_id);
         while (sql_step(archive, row))
-            runs_add_cells(table, row, 0);
+            for (int column = 0; column < sqlite3_column_count(row); column++)
+                table_add(table, cell_text(sql_text(row, column) ? sql_text(row, column) : ""));
     }
     add_common(page, table);
     return sql_end(archive, job, error) ? g_steal_pointer(&page) : NULL;

@@ -1,24 +1,13 @@
-#include <math.h>
 #include <string.h>
 
-#include "base/format.h"
 #include "db/model/summary.h"
-#include "reports/pages/case_names.h"
+#include "reports/pages/case_cells.h"
 #include "reports/pages/run_findings.h"
 #include "reports/pages/runs.h"
 #include "reports/pages/workload.h"
 
 /* A run with more cases or readings than this ends with its findings in place of a table. */
 enum { MOST_ROWS = 30 };
-
-/* The spread is half the range of the launches, as a share of their median. */
-static void add_spread(Table *table, gboolean known, double range, double median)
-{
-    if (known && median != 0)
-        table_add_text(table, "%s%%", format_decimals(100 * range / 2 / fabs(median), 1).text);
-    else
-        table_add(table, cell_text(NULL));
-}
 
 /* Three blank cells, and the cause. */
 static void add_failure(Table *table, Status status, const char *stage, const char *message)
@@ -29,72 +18,20 @@ static void add_failure(Table *table, Status status, const char *stage, const ch
                    message ? message : "no cause given");
 }
 
-static gboolean includes_latency(const Case *item)
-{
-    for (guint i = 0; i < item->attempts->len; i++)
-        if (facts_number(((const Attempt *)item->attempts->pdata[i])->facts, "gated") == 0)
-            return TRUE;
-    return FALSE;
-}
-
-/* Of the launch that lost least, or NAN. */
-static double leak_bytes(const Case *item)
-{
-    double least = NAN;
-    for (guint i = 0; i < item->attempts->len; i++)
-        least = fmin(least, facts_number(((const Attempt *)item->attempts->pdata[i])->facts, "leak_bytes"));
-    return least;
-}
-
-static void add_remarks(Table *table, const Case *item)
-{
-    const Facts *facts = ((const Attempt *)item->attempts->pdata[0])->facts;
-    g_autoptr(Prose) remarks = prose_new();
-    if (facts_text(facts, "composed"))
-        prose_add(remarks, "composed of %s", facts_text(facts, "composed"));
-    if (facts_number(facts, "library_calls") > 1)
-        prose_add(remarks, "a loop of %.0f calls", facts_number(facts, "library_calls"));
-    if (includes_latency(item))
-        prose_add(remarks, "includes launch latency");
-    if (facts_find(facts, "shared_device"))
-        prose_add(remarks, "%s", item->spec.gpus ? "from a shared card" : "from shared cores");
-    const double empty = facts_number(facts, "empty_ranks");
-    if (empty > 0)
-        prose_add(remarks, "%.0f %s had no data", empty, empty > 1 ? "ranks" : "rank");
-    if (leak_bytes(item) > 0)
-        prose_add(remarks, "loses %s a plan", format_bytes(leak_bytes(item)).text);
-    else if (leak_bytes(item) == 0)
-        prose_add(remarks, "no leak");
-    g_autofree char *text = prose_join(remarks, "; ", "; ");
-    table_add(table, cell_text(text));
-}
-
 static void add_case(Table *table, const Case *item, const Common *common)
 {
     const Status status = case_status(item);
     const Phase phase = method_main_phase(item->spec.method);
     g_autofree char *name = case_name(&item->spec, common);
     table_add_text(table, "%s%s", name, case_is_tuned(item) ? ", tuned" : "");
-    Summary summary;
-    if (status != STATUS_OK || !summary_of_phase(item, phase, &summary)) {
+    if (!case_has_quantity(item, phase)) {
         const Attempt *attempt = case_deciding_attempt(item);
         add_failure(table, status, attempt->stage, status == STATUS_OK ? "no time" : attempt->message);
         return;
     }
-    table_add(table, cell_text(format_time(summary.median_ms, FORMAT_USUAL_DIGITS).text));
-    add_spread(table, summary.launches > 1, summary.high_ms - summary.low_ms, summary.median_ms);
-    const Problem counted = case_spec_unpadded(&item->spec);
-    if (phase == PHASE_EXECUTE)
-        table_add(
-            table,
-            cell_text(
-                format_digits(problem_flops(&counted) / summary.median_ms / 1e6, FORMAT_USUAL_DIGITS).text));
-    else
-        table_add(table, (Cell){0});
-    if (phase == PHASE_EXECUTE)
-        add_remarks(table, item);
-    else
-        table_add(table, cell_text(phase_names[phase]));
+    case_add_quantity(table, item, phase);
+    g_autofree char *remarks = case_remarks(item, phase);
+    table_add(table, cell_text(phase == PHASE_EXECUTE ? remarks : phase_names[phase]));
 }
 
 Common runs_find_common(const Target *target)
@@ -180,7 +117,7 @@ static void add_quantity(Table *table, const Reading *const *launches, guint cou
     }
     const double median = summary_quantile(values, 0.5);
     table_add(table, cell_quantity(median, NULL));
-    add_spread(table, values->len > 1, summary_quantile(values, 1) - summary_quantile(values, 0), median);
+    table_add_spread(table, values->len, summary_quantile(values, 1) - summary_quantile(values, 0), median);
     table_add(table, cell_text(first->unit));
     table_add(table, (Cell){0});
 }

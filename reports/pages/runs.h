@@ -1,8 +1,8 @@
 /* The pages of runs as they were measured. */
 #pragma once
 
+#include "db/model/quantity.h"
 #include "db/select.h"
-#include "db/sql.h"
 #include "reports/pages/case_names.h"
 #include "reports/print/printer.h"
 
@@ -10,14 +10,12 @@
 Page *runs_list(Archive *archive, const GPtrArray *picks, GError **error);
 
 typedef struct {
-    /* "all", names between commas such as ",plan,execute,", or NULL for each case's main one. */
-    const char *phases;
-    gboolean facts; /* all that was recorded of the machine, and the suite's text */
+    QuantitySet quantities; /* none for the main phase of each case */
+    gboolean facts;         /* all that was recorded of the machine, and the suite's text */
 } ShowOptions;
 
-/* Where and when the pick ran, its notes, and tables for each device. It needs runs_prepare(). */
-gboolean runs_add_details(Page *page, Archive *archive, const Pick *pick, const ShowOptions *options,
-                          GError **error);
+/* Where and when it ran, its notes, and tables for each device. */
+void runs_add_details(Page *page, const Run *run, const ShowOptions *options);
 
 /* What `fftlab run` ends with: a row for each case, or in a long run its findings, unless `all` are wanted.
  */
@@ -39,8 +37,3 @@ void runs_add_probes(Page *page, const Run *run, gboolean all);
 /* These fill a table of two columns without titles. A NULL value adds nothing. */
 void runs_add_field(Table *table, const char *label, const char *value);
 void runs_add_facts(Table *table, const Facts *facts);
-
-/* Appends a query's row as text, from its column `first` on. It may call the SQL functions of the report once
- * runs_prepare() has added them, so that figures read the same in both. */
-void runs_prepare(Archive *archive);
-void runs_add_cells(Table *table, sqlite3_stmt *row, int first);

@@ -1,55 +1,10 @@
+#include <math.h>
 #include <string.h>
 
 #include "db/model/catalog.h"
 #include "db/notes.h"
+#include "reports/pages/case_cells.h"
 #include "reports/pages/runs.h"
-
-static const char heading_query[] =
-    "SELECT backend || coalesce(' ' || library_version, '') || ' on ' || device || "
-    "  coalesce(', driver ' || driver, '') || "
-    "  coalesce((SELECT ': ' || plural(nullif(count(DISTINCT launch), 0), 'launch', 'launches') "
-    "            FROM fft_case c JOIN attempt ON case_id = c.id WHERE target_id = t.id), '') || "
-    "  coalesce((SELECT CASE method WHEN 'single-call' THEN ', timed as one call straight after planning' "
-    "                               ELSE ', timing method not stated' END "
-    "            FROM fft_case WHERE target_id = t.id AND method IN ('single-call', 'unstated')), '') "
-    "FROM target t WHERE id = ?";
-
-/* Unless phases are asked for, a case shows the one that stands for it; a ladder shows each rung. */
-static const char cases_query[] =
-    "WITH shown AS ( "
-    "  SELECT s.*, (high_ms - low_ms) / 2 / median_ms AS spread "
-    "  FROM fft_case c JOIN summary s ON s.case_id = c.id "
-    "  WHERE c.target_id = ?1 AND CASE "
-    "    WHEN ?2 IS NOT NULL THEN ?2 = 'all' OR instr(?2, ',' || phase || ',') "
-    "    ELSE phase LIKE 'stream%' OR phase = (SELECT phase FROM summary WHERE case_id = c.id "
-    "      ORDER BY instr(',execute_first,published_total,execute,', ',' || phase || ',') DESC, phase) END) "
-    "SELECT c.ordinal, "
-    "  coalesce(phase, status, 'not run') AS phase, duration(median_ms) AS median, "
-    "  CASE WHEN launches > 1 THEN fixed(100 * spread, 1) || '%' END AS spread, "
-    "  CASE WHEN phase = 'execute' THEN sig(flops / median_ms / 1e6) END AS 'GFLOP/s', "
-    "  CASE WHEN relative_error IS NOT NULL THEN printf('%.1e', relative_error) END AS error, "
-    "  CASE WHEN status != 'ok' THEN coalesce('in ' || stage || ': ', '') || coalesce(message, '') "
-    "    ELSE (SELECT group_concat(remark, '; ') FROM (SELECT CASE "
-    "        WHEN name = 'throttle' THEN 'throttled: ' || min(value) "
-    "        WHEN name = 'composed' THEN 'composed of ' || max(value) "
-    "        WHEN name = 'library_calls' THEN 'a loop of ' || max(value) || ' calls' "
-    "        WHEN name = 'graph_differs' THEN 'a graph gave other output, and was not timed' "
-    "        WHEN name = 'graphics_processes' THEN 'a desktop was on the card' "
-    "        WHEN name = 'shared_device' THEN CASE WHEN gpus THEN 'from a shared card' ELSE 'from shared "
-    "cores' END "
-    "        WHEN name = 'empty_ranks' AND max(value) THEN plural(max(value), 'rank') || ' had no data' "
-    "        WHEN name = 'nodes' AND max(value) > 1 THEN 'on ' || max(value) || ' nodes' "
-    "        WHEN name = 'leak_bytes' "
-    "          THEN CASE WHEN min(value) THEN 'loses ' || bytes_label(min(value)) || ' a plan' ELSE 'no "
-    "leak' END "
-    "        WHEN name = 'gated' AND NOT min(value) AND phase IN ('execute', 'execute_cold', "
-    "'execute_graph') "
-    "          THEN 'includes launch latency' END AS remark "
-    "      FROM attempt_fact WHERE case_id = c.id GROUP BY name)) "
-    "  END AS remarks "
-    "FROM fft_case c LEFT JOIN shown ON shown.case_id = c.id "
-    "WHERE c.target_id = ?1 AND (phase IS NOT NULL OR status IS NOT 'ok' OR ?2 IS NULL) "
-    "ORDER BY c.ordinal, instr(?3, ',' || phase || ',')";
 
 void runs_add_field(Table *table, const char *label, const char *value)
 {
@@ -107,30 +62,94 @@ static void add_heading(Page *page, const Run *run, const ShowOptions *options)
         runs_add_facts(table, run->facts);
 }
 
-static void add_target(Page *page, Archive *archive, int64_t id, const Target *target,
-                       const ShowOptions *options)
+/* Unless quantities are asked for, a case shows the phase that stands for it. A ladder shows each rung. */
+static QuantitySet usual_phases(const Case *item)
 {
-    sqlite3_stmt *row = sql_query(archive, heading_query, "l", id);
-    Prose *heading =
-        page_add_heading(page, HEADING_TOPIC, "%s", sql_step(archive, row) ? sql_text(row, 0) : "")->prose;
+    static const Phase preferred[] = {PHASE_EXECUTE, PHASE_PUBLISHED_TOTAL, PHASE_EXECUTE_FIRST};
+    if (item->spec.method == METHOD_LADDER)
+        return QUANTITY_BIT(PHASE_STREAM_OVERLAPPED + 1) - QUANTITY_BIT(PHASE_STREAM_PUBLISHED);
+    for (size_t i = 0; i < G_N_ELEMENTS(preferred); i++)
+        if (case_has_quantity(item, preferred[i]))
+            return QUANTITY_BIT(preferred[i]);
+    return QUANTITIES_PHASES;
+}
+
+static void add_error(Table *table, const Case *item)
+{
+    const double error = case_relative_error(item);
+    g_autofree char *text = g_strdup_printf("%.1e", error);
+    table_add(table, cell_text(isnan(error) ? "" : text));
+}
+
+static void add_unmeasured(Table *table, const Case *item)
+{
+    const Attempt *attempt = item->attempts->len ? case_deciding_attempt(item) : NULL;
+    table_add(table, cell_text(attempt ? status_names[attempt->status] : "not run"));
+    for (int i = 0; i < 3; i++)
+        table_add(table, (Cell){0});
+    add_error(table, item);
+    g_autofree char *stage = attempt && attempt->stage ? g_strdup_printf("in %s: ", attempt->stage) : NULL;
+    table_add_text(table, "%s%s", stage ? stage : "", attempt && attempt->message ? attempt->message : "");
+}
+
+static void add_case(Table *table, const Case *item, const Common *common, QuantitySet wanted)
+{
+    g_autofree char *name = case_name(&item->spec, common);
+    const char *tuned = case_is_tuned(item) ? ", tuned" : "";
+    if (case_status(item) != STATUS_OK) {
+        table_add_text(table, "%s%s", name, tuned);
+        add_unmeasured(table, item);
+    }
+    const QuantitySet shown = wanted ? wanted : usual_phases(item);
+    for (EACH_QUANTITY(id, shown)) {
+        if (!case_has_quantity(item, id))
+            continue;
+        g_autofree char *remarks = case_remarks(item, id);
+        table_add_text(table, "%s%s", name, tuned);
+        table_add(table, cell_text(quantities[id].name));
+        case_add_quantity(table, item, id);
+        add_error(table, item);
+        table_add(table, cell_text(remarks));
+    }
+}
+
+/* The library, the device, the driver, the launches, and the method if it is another program's. */
+static Prose *add_target_heading(Page *page, const Target *target)
+{
+    g_autoptr(GHashTable) launches = g_hash_table_new(NULL, NULL);
+    const char *method = "";
+    for (guint i = 0; i < target->cases->len; i++) {
+        const Case *item = target->cases->pdata[i];
+        for (guint j = 0; j < item->attempts->len; j++)
+            g_hash_table_add(launches, GINT_TO_POINTER(((const Attempt *)item->attempts->pdata[j])->launch));
+        if (item->spec.method == METHOD_SINGLE_CALL)
+            method = ", timed as one call straight after planning";
+        else if (item->spec.method == METHOD_UNSTATED)
+            method = ", timing method not stated";
+    }
+    g_autofree char *title = target_to_text(target);
+    Prose *heading = page_add_heading(page, HEADING_TOPIC, "%s", title)->prose;
+    const guint count = g_hash_table_size(launches);
+    if (target->driver)
+        prose_add(heading, ", driver %s", target->driver);
+    if (count)
+        prose_add(heading, ": %u %s", count, count == 1 ? "launch" : "launches");
+    prose_add(heading, "%s", method);
+    return heading;
+}
+
+static void add_target(Page *page, const Target *target, const ShowOptions *options)
+{
+    Prose *heading = add_target_heading(page, target);
     if (options->facts) {
         Table *facts = page_add_titled_table(page, "|");
         runs_add_field(facts, "UUID", target->device_uuid);
         runs_add_facts(facts, target->facts);
     }
-    g_autofree char *names = g_strjoinv(",", (char **)phase_names);
-    g_autofree char *order = g_strconcat(",", names, ",", NULL);
     Table *cases = page_add_titled_table(page, "case|phase|>median|>spread|>GFLOP/s|>error|remarks");
     const Common common = runs_find_common(target);
-    for (row = sql_query(archive, cases_query, "ltt", id, options->phases, order); sql_step(archive, row);) {
-        const int64_t ordinal = sqlite3_column_int64(row, 0);
-        if (ordinal < 0 || ordinal >= target->cases->len)
-            continue;
-        const Case *item = target->cases->pdata[ordinal];
-        g_autofree char *name = case_name(&item->spec, &common);
-        table_add_text(cases, "%s%s", name, case_is_tuned(item) ? ", tuned" : "");
-        runs_add_cells(cases, row, 1);
-    }
+    for (guint i = 0; i < target->cases->len; i++)
+        add_case(cases, target->cases->pdata[i], &common, options->quantities);
     g_autofree char *settings = common_settings(&common);
     const char *phase = table_take_common(cases, 1);
     prose_add(heading, *settings ? "; %s" : "%s", settings);
@@ -139,19 +158,13 @@ static void add_target(Page *page, Archive *archive, int64_t id, const Target *t
     runs_add_readings(page, target);
 }
 
-gboolean runs_add_details(Page *page, Archive *archive, const Pick *pick, const ShowOptions *options,
-                          GError **error)
+void runs_add_details(Page *page, const Run *run, const ShowOptions *options)
 {
-    g_autoptr(Run) run = select_load(archive, pick, error);
-    if (!run)
-        return FALSE;
     add_heading(page, run, options);
     for (guint i = 0; i < run->targets->len; i++)
-        add_target(page, archive, g_array_index(pick->target_ids, int64_t, i), run->targets->pdata[i],
-                   options);
+        add_target(page, run->targets->pdata[i], options);
     if (options->facts && run->suite_text) {
         page_add_heading(page, HEADING_LEAD, "Suite");
         prose_add_span(page_add(page, BLOCK_CODE)->prose, SPAN_PLAIN, run->suite_text);
     }
-    return sql_check(archive, error);
 }

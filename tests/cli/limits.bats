@@ -33,7 +33,7 @@ omits() {
     # By one transform, 1009 takes 0.1 us and 1024 takes 0.025 us. By the batch the gain would be 5.
     says 'c2c single out 10000 1009 1024 1.5 0.1000 0.02500 4.0' 'the bins then lie at other frequencies'
     says 'a median 1.50 times the steady time where the case fits in cache, and 1.02 times' 'is 1 GiB, for c2c 1009'
-    says 'c2c 1024 batch 8000 single out 0.010 400 5.1'
+    says 'c2c 1024 batch 8000 single out 0.010 350 5.1'
     says 'largest error is 4.0×10−7' 'which is 10% of its bound'
     says 'r2c 224 single 53.0 1.77 3.0 5.0 2.0 30 3–4 8 95' 'That leaves little to gain'
     omits 'A share can pass' 'leaving the reference data aside' 'measured no ceiling'
@@ -121,6 +121,12 @@ omits() {
     text=$(cat report.md report-figures/{throughput-by-length,ladder-rates}.svg)
     says '| c2c 360 batch 50000 single out | **0.1800** | 0.2700 | cuFFT | 1.50 | – | – |'
     says '(report-figures/throughput-by-length.svg)' '>powers of 3<' '>2¹²<' '>copies overlapped<' '>2²⁴<'
+}
+
+@test "show gives the energy beside the time, and as a quantity" {
+    make_up --no-rivals
+    [[ $(fftlab show) == *'80.0 mJ a call'* ]]
+    [[ $(fftlab show --phase energy,execute | tr -s ' ') == *' execute 200 µs'*' energy 0.08 J'* ]]
 }
 
 @test "two models are compared in energy too" {

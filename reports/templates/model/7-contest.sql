@@ -83,23 +83,6 @@ SELECT series_id, system_id, batch, kind || ' ' || precision || ' ' || placement
 FROM series_case GROUP BY series_id;
 CREATE INDEX series_by_system ON series (system_id);
 
-CREATE TABLE series_lead AS SELECT series_id, route, c.points, leads, ratio FROM series_case c JOIN judged_speedup USING (case_id);
-
--- The GPU `pays` from the least length at which, and at every larger one, it is judged faster.
-CREATE TABLE crossover AS
-WITH step AS (
-    SELECT *, ratio > 1 AS seems_ahead, min(leads) OVER (PARTITION BY series_id, route ORDER BY points DESC) AS stays_ahead
-    FROM series_lead),
-found AS (
-    SELECT series_id, route, min(points) AS low, min(CASE WHEN stays_ahead THEN points END) AS pays, sum(leads) AS leads,
-           max(seems_ahead) AS seems_ahead
-    FROM step GROUP BY series_id, route)
-SELECT *, CASE WHEN pays = low THEN 'at every length' WHEN pays THEN 'from ' || size_label(pays)
-               WHEN leads THEN 'only at ' || plural(leads, 'length')
-               WHEN seems_ahead THEN 'not beyond noise' ELSE 'at no length' END AS verdict
-FROM found;
-CREATE INDEX crossover_by_series ON crossover (series_id, route);
-
 -- Each GPU's speed-up on its longest transform of the paper's, or else on its largest problem. A side's share is
 -- of the fastest copy in its own memory that the same run measured.
 CREATE TABLE showdown AS

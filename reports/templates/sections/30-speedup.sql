@@ -44,6 +44,26 @@ CREATE TABLE shown AS
 SELECT *, place <= 2 AND system_id = (SELECT min(system_id) FROM headline) AND EXISTS (SELECT 1 FROM question WHERE topic = 'pays') AS front
 FROM (SELECT *, dense_rank() OVER (ORDER BY system_id) AS gpu_place FROM series) WHERE place <= 2 + 4 * (gpu_place <= 3);
 
+-- Judging takes time, so only the series that are shown are judged.
+CREATE TABLE series_lead AS
+SELECT series_id, route, c.points, leads, ratio FROM series_case c JOIN judged_speedup USING (case_id)
+WHERE series_id IN (SELECT series_id FROM shown);
+
+-- The GPU `pays` from the least length at which, and at every larger one, it is judged faster.
+CREATE TABLE crossover AS
+WITH step AS (
+    SELECT *, ratio > 1 AS seems_ahead, min(leads) OVER (PARTITION BY series_id, route ORDER BY points DESC) AS stays_ahead
+    FROM series_lead),
+found AS (
+    SELECT series_id, route, min(points) AS low, min(CASE WHEN stays_ahead THEN points END) AS pays, sum(leads) AS leads,
+           max(seems_ahead) AS seems_ahead
+    FROM step GROUP BY series_id, route)
+SELECT *, CASE WHEN pays = low THEN 'at every length' WHEN pays THEN 'from ' || size_label(pays)
+               WHEN leads THEN 'only at ' || plural(leads, 'length')
+               WHEN seems_ahead THEN 'not beyond noise' ELSE 'at no length' END AS verdict
+FROM found;
+CREATE INDEX crossover_by_series ON crossover (series_id, route);
+
 -- name: placings
 SELECT DISTINCT front FROM shown ORDER BY front DESC;
 

@@ -204,17 +204,18 @@ static void take_launch_fact(const Loader *loader, sqlite3_stmt *rows, const cha
             set_value(loader, launch, quantity, sql_number(rows, COLUMN_VALUE));
 }
 
-#define FIGURE_FACT(id, name, unit, fact, ...) ", '" fact "'"
+#define FIGURE_FACT(id, name, unit, fact, ...) " OR +name = '" fact "'"
 
-/* Of the later launches it skips the facts that take_launch_fact() would not read. */
+/* Of the later launches it skips the facts that take_launch_fact() would not read. SQLite would build a table
+ * for an IN at each call, which doubles the time. */
 static void load_facts(const Loader *loader, int64_t case_id, Observation *observation)
 {
     const int first = loader->launches->len ? g_array_index(loader->launches, Verified, 0).number : 0;
     sqlite3_stmt *rows = sql_query(
         loader->archive,
         "SELECT launch, name, value FROM attempt_fact WHERE case_id = ? AND value NOT NULL AND (+launch = ? "
-        "OR +name BETWEEN 'control' AND 'e' OR +name BETWEEN 'paired' AND 'pb' OR +name IN ('gated', 'set', "
-        "'throttle'" FIGURES(FIGURE_FACT) ")) ORDER BY launch",
+        "OR +name BETWEEN 'control' AND 'e' OR +name BETWEEN 'paired' AND 'pb' OR +name = 'gated' "
+        "OR +name = 'set' OR +name = 'throttle'" FIGURES(FIGURE_FACT) ") ORDER BY launch",
         "li", case_id, first);
     guint cursor = 0;
     for (Verified *launch; (launch = step_launch(loader, rows, &cursor));) {

@@ -20,6 +20,17 @@ static gboolean is_only_absence(const GError *cause, GError **error)
     return FALSE;
 }
 
+/* Runs of different suites share a case or two by chance, and "no change" would claim too much for them. */
+static gboolean has_history(const Timeline *timeline)
+{
+    for (guint i = 0; i < timeline->tracks->len; i++) {
+        const Track *track = timeline->tracks->pdata[i];
+        if (track->quantity != QUANTITY_READING && 2 * track->observations->len > timeline->device_runs->len)
+            return TRUE;
+    }
+    return timeline->steps->len || timeline->drifts->len || timeline->odd_runs->len;
+}
+
 gboolean sections_add_history_of(Report *report, Archive *archive, const GPtrArray *picks, GError **error)
 {
     if (picks->len < 2)
@@ -27,7 +38,10 @@ gboolean sections_add_history_of(Report *report, Archive *archive, const GPtrArr
     g_autoptr(GError) cause = NULL;
     g_autoptr(History) history =
         history_new(archive, picks, &(HistoryOptions){.rule.threshold = RULE_THRESHOLD}, &cause);
-    if (history) {
+    gboolean shown = FALSE;
+    for (guint i = 0; history && i < history->timelines->len; i++)
+        shown |= has_history(history->timelines->pdata[i]);
+    if (shown) {
         history_add_finding(list_add_item(page_add_list(report_list(report, "changes"), NULL)), history);
         history_add_section(report_list(report, "history"), history);
     }

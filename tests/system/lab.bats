@@ -60,3 +60,11 @@ END
     PYTHONDONTWRITEBYTECODE=1 run -1 "${reframe[@]}" -S "prerun_cmds=cp $PWD/script ."
     [[ $output == *'sanity error: Regression'* ]]
 }
+
+@test "the GitLab job's script writes the files that the job keeps, and fails on a finding" {
+    baseline
+    echo 'wrong cufft measure 64 *' >script
+    run -1 sh -c "$(sed -n 's/^    - //p' "$LAB/gitlab-ci.yml")"
+    grep -q '<failure' "$(sed -n 's/^ *junit: //p' "$LAB/gitlab-ci.yml")"
+    grep -q 'c2c 64' "$(sed -n 's/^ *paths: \[\(.*\)\]/\1/p' "$LAB/gitlab-ci.yml")"
+}

@@ -94,15 +94,19 @@ static void add_cases(Page *page, const Match *match, View view)
 {
     Table *table = view_add_table(
         page, view, "case|phase|>calls|>base|>new|.ratio|>95% interval|verdict|~new side's case");
+    const guint step = 1 + (MAX(match->means[match->main_phase].cases, 1) - 1) / MOST_CASES;
     if (view == VIEW_REPORT)
-        prose_add(table->caption, "Each case, in the phase %s.", quantity_names[match->main_phase]);
-    guint count = 0;
+        prose_add(table->caption, "%s, in the phase %s.",
+                  step > 1 ? "An even sample of the cases" : "Each case", quantity_names[match->main_phase]);
+    guint count = 0, shown = 0;
     for (guint i = 0; i < match->contrasts->len; i++) {
         const Contrast *contrast = &g_array_index(match->contrasts, Contrast, i);
-        if (view == VIEW_ALL || (contrast->phase == match->main_phase && count++ < MOST_CASES))
+        if (view == VIEW_ALL || (contrast->phase == match->main_phase && count++ % step == 0)) {
             add_contrast(table, contrast, view);
+            shown++;
+        }
     }
-    view_add_rest(page, view, table, "compare --across-devices", count - MIN(count, MOST_CASES));
+    view_add_rest(page, view, table, "compare --across-devices", count - MIN(count, shown));
 }
 
 static void add_means(Page *page, const Match *match, View view)
@@ -143,7 +147,7 @@ void match_add_figure(Page *page, const Match *match, guint index)
     g_autofree char *base = match_side_name(match, SIDE_BASE), *new = match_side_name(match, SIDE_NEW);
     Plot *plot = page_add_plot(page, name);
     plot->height_cm = 5.5;
-    Panel *panel = plot_add_panel(plot, NULL, (Axis){"Points in the whole batch", .scale = SCALE_LENGTH},
+    Panel *panel = plot_add_panel(plot, NULL, (Axis){"Points in one transform", .scale = SCALE_LENGTH},
                                   (Axis){"Ratio", .scale = SCALE_RATIO});
     trace_add(panel_add_trace(panel, TRACE_LEVELS, 0, NULL), (Point){.y = 1});
     Trace *traces[] = {panel_add_trace(panel, TRACE_POINTS, 1, "single transforms"),
@@ -156,10 +160,9 @@ void match_add_figure(Page *page, const Match *match, guint index)
         const double ratio = pow(change_ratio(&contrast->change), sign),
                      ends[] = {pow(contrast->change.low, sign), pow(contrast->change.high, sign)};
         if (contrast->phase == match->main_phase)
-            trace_add(traces[problem->batch > 1],
-                      (Point){log2((double)shape_points(&problem->shape) * (double)problem->batch), ratio,
-                              fmin(fmin(ends[0], ends[1]), ratio), fmax(fmax(ends[0], ends[1]), ratio),
-                              NULL});
+            trace_add(traces[problem->batch > 1], (Point){log2((double)shape_points(&problem->shape)), ratio,
+                                                          fmin(fmin(ends[0], ends[1]), ratio),
+                                                          fmax(fmax(ends[0], ends[1]), ratio), NULL});
     }
     prose_add(plot->caption,
               "%s over %s in each case (%s), with its 95%% interval where there is one. Above the dashed "

@@ -173,7 +173,7 @@ void across_add_verdict(Page *page, const Across *across)
     Prose *text = page_add_paragraph(page);
     add_basis(text, match);
     prose_add_span(text, SPAN_REFERENCE, "comparison");
-    prose_add(text, " has every case.");
+    prose_add(text, " has the details.");
     add_table(page, match, VIEW_REPORT);
     match_add_figure(page, match, 0);
 }

@@ -1,6 +1,6 @@
 -- The user's transforms that the sections on the paper do not show.
 CREATE TABLE listed_case AS
-SELECT t.*, substr(coalesce(', ' || plural(threads, 'thread'), '') || coalesce(', ' || planner, '') ||
+SELECT t.*, substr(coalesce(', ' || plural(threads, 'thread'), '') || coalesce(', ' || nullif(planner, 'estimate'), '') ||
                    CASE WHEN case_id IN tuned_case THEN ', tuned' ELSE '' END ||
                    CASE WHEN case_id IN ungated_case THEN ', with launch latency' ELSE '' END, 3) AS settings
 FROM transform t
@@ -48,7 +48,7 @@ ORDER BY kind, precision, placement, rank, points, shape, batch, threads, planne
 
 -- name: extent
 SELECT CASE WHEN (SELECT systems FROM listed_systems) <= 4 THEN kind || ' ' || precision END AS family,
-       count(*) AS cases, size_label(min(points)) || ' to ' || size_label(max(points)) AS points,
+       count(*) AS cases, size_label(min(points)) || coalesce(' to ' || size_label(nullif(max(points), min(points))), '') AS points,
        sig(min(ms)) AS least, sig(max(ms)) AS most, fixed(100 * median(noise), 1) AS spread
 FROM listed_case WHERE system_id = :system_id AND method = :method GROUP BY family;
 

@@ -19,7 +19,7 @@ FROM rate JOIN engine USING (engine_id) WHERE workspace_bytes > 0 ORDER BY place
 CREATE TABLE energy_case AS
 SELECT *, row_number() OVER (PARTITION BY engine_id ORDER BY kind, precision, rank, points, case_id) - 1 AS position,
        1 + (count(*) OVER () - 1) / 30 AS step
-FROM rate WHERE joules > 0;
+FROM (SELECT * FROM rate WHERE joules > 0 UNION ALL SELECT * FROM convolution_rate WHERE joules > 0);
 
 -- name: energy_engines
 SELECT engine_id, title FROM engine WHERE engine_id IN (SELECT engine_id FROM energy_case) ORDER BY place LIMIT 30;

@@ -66,7 +66,7 @@ use_made_up_reference() {
 }
 
 @test "two models have one ratio in every command, and name the report" {
-    local ratio='NVIDIA H200 is 1.09 times as fast as NVIDIA H100 80GB HBM3, over 33 cases'
+    local ratio='NVIDIA H200 is 1.23 times as fast as NVIDIA H100 80GB HBM3, over 176 cases'
     run -0 fftlab compare --across-devices shipped=h100 shipped=h200 --pdf one.md
     [ "${lines[0]}" = "Across devices: $ratio" ]
     run -0 fftlab compare --across-devices shipped=h200 shipped=h100 --all

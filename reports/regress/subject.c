@@ -99,20 +99,45 @@ GPtrArray *subjects_sorted(GHashTable *by_subject)
     return subjects;
 }
 
+/* The word in the one spelling of a size, or NULL if it is none. */
+static char *spell_number(const char *word)
+{
+    Shape size;
+    return shape_parse(word, &size, NULL) ? shape_to_text(&size) : NULL;
+}
+
+/* A number stands for the size, unless it has the word that the case's name gives another: "batch 64" or,
+ * after a comma, "16 threads". */
+static gboolean has_number(const Subject *subject, char *const *have, const char *number, const char *before,
+                           const char *after)
+{
+    gboolean named = FALSE;
+    for (guint i = 1; have[i]; i++) {
+        g_autofree char *own = spell_number(have[i]);
+        const gboolean alike =
+            *have[i - 1] ? g_strcmp0(have[i - 1], before) == 0 : after && g_strcmp0(have[i + 1], after) == 0;
+        if (alike && g_strcmp0(own, number) == 0)
+            return TRUE;
+        named |= alike && own;
+    }
+    g_autofree char *size = shape_to_text(&subject->spec.problem.shape);
+    return !named && g_str_equal(size, number);
+}
+
 gboolean subject_has_words(const Subject *subject, const char *words)
 {
     if (!words)
         return TRUE;
-    g_autofree char *shape = subject->probe ? NULL : shape_to_text(&subject->spec.problem.shape);
-    g_autofree char *text = g_strjoin(" ", subject->text, shape, NULL);
-    g_autofree char *lower_text = g_utf8_strdown(text, -1);
+    g_autofree char *lower_text = g_utf8_strdown(subject->text, -1);
     g_autofree char *lower_words = g_utf8_strdown(words, -1);
     g_auto(GStrv) have = g_strsplit_set(lower_text, " ,:", -1);
     g_auto(GStrv) wanted = g_strsplit_set(lower_words, " ,:", -1);
-    for (char **word = wanted; *word; word++) {
-        Shape size;
-        g_autofree char *plain = shape_parse(*word, &size, NULL) ? shape_to_text(&size) : g_strdup(*word);
-        if (**word && !g_strv_contains((const char *const *)have, plain))
+    for (guint i = 0; wanted[i]; i++) {
+        g_autofree char *number = subject->probe ? NULL : spell_number(wanted[i]);
+        const gboolean found =
+            number ? has_number(subject, have, number, i ? wanted[i - 1] : NULL, wanted[i + 1])
+                   : !*wanted[i] || g_strv_contains((const char *const *)have, wanted[i]);
+        if (!found)
             return FALSE;
     }
     return TRUE;

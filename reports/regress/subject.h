@@ -21,7 +21,8 @@ const Subject *subjects_add_reading(GHashTable *subjects, const Reading *reading
 /* The keys of a table by Subject: cases by kind and then by size, before readings. */
 GPtrArray *subjects_sorted(GHashTable *by_subject);
 
-/* Whether its text has all of the words, in any letter case and any spelling of a size. TRUE for NULL. */
+/* Whether its text has all of the words, in any letter case. A number on its own is the size, in any
+ * spelling. TRUE for NULL. */
 gboolean subject_has_words(const Subject *subject, const char *words);
 
 /* Whether it is a case with those words to hold one device against another by. Part of a card does not speak

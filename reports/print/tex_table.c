@@ -98,8 +98,9 @@ static void break_title(Layout *layout)
         *best = '\n';
 }
 
-/* A table that is too wide first breaks the titles of its numbers. If it is then short and a little too wide
- * it is shrunk, and otherwise its widest columns of text wrap. Gives whether it is to stay on one page. */
+/* A table that is too wide first breaks the titles of its numbers. If it is then short and a little too wide,
+ * and has a caption, it is shrunk, and otherwise its widest columns of text wrap. Gives whether it is to stay
+ * on one page. */
 static gboolean fit(const Table *table, GArray *layouts)
 {
     const gboolean crowded = total_width(layouts, INFINITY) > line_em;
@@ -115,7 +116,7 @@ static gboolean fit(const Table *table, GArray *layouts)
     while (limit > narrowest_em && total_width(layouts, limit) > line_em - 0.5)
         limit -= 0.1;
     double lines = table_count_rows(table) + table->dividers->len;
-    if (numbers && natural > line_em && lines <= MOST_ROWS_SHRUNK &&
+    if (table->caption->len && numbers && natural > line_em && lines <= MOST_ROWS_SHRUNK &&
         natural < most_shrinking * fmax(line_em, total_width(layouts, limit)))
         return TRUE;
 

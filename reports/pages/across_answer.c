@@ -27,8 +27,9 @@ void across_add_headline(Page *page, const Across *across)
 char *across_title(const Across *across)
 {
     const Match *match = across->matches->pdata[0];
-    g_autofree char *base = match_side_name(match, SIDE_BASE), *new = match_side_name(match, SIDE_NEW);
-    g_autofree char *title = g_strconcat(new, " against ", base, NULL);
+    const int faster = match_faster_side(match);
+    g_autofree char *ahead = match_side_name(match, faster), *behind = match_side_name(match, !faster);
+    g_autofree char *title = g_strconcat(ahead, " against ", behind, NULL);
     g_auto(GStrv) parts = g_strsplit(title, "NVIDIA ", -1);
     return g_strjoinv("", parts);
 }
@@ -52,6 +53,8 @@ static void add_basis(Prose *text, const Match *match)
     else if (fabs(log(mean->ratio)) < log1p(tolerance_transform.peer_allowance))
         prose_add(text,
                   "Two healthy devices of one model differ as much, so this does not rank the models. ");
+    else if (mean->low < 1 && mean->high > 1)
+        prose_add(text, "That is too uncertain to rank the models. ");
     if (g_strcmp0(base->library_version, new->library_version) != 0 ||
         g_strcmp0(base->driver, new->driver) != 0)
         prose_add(text, "The software differs as well. ");
@@ -147,6 +150,24 @@ static void add_extremes(Page *page, const Match *match)
     answer_add_table(page, rows, base, new, VIEW_BRIEF);
 }
 
+/* One ratio is the answer, unless another pair of libraries or devices ranks the sides the other way. */
+static void add_other_pairs(Prose *text, const Across *across)
+{
+    const guint others = across->matches->len - 1;
+    for (guint i = 1; i <= others; i++) {
+        const Match *other = across->matches->pdata[i];
+        if (match_faster_side(other) == match_faster_side(across->matches->pdata[0]))
+            continue;
+        prose_add(text, "But with %s, ", cohort_device_run(other->sides[SIDE_NEW])->target->backend);
+        add_ratio(text, other);
+        prose_add(text, ". ");
+        return;
+    }
+    if (others)
+        prose_add(text, "The same side leads in %u more %s of libraries or devices. ",
+                  COUNTED(others, "pair", "pairs"));
+}
+
 Page *across_answer(const Across *across)
 {
     const Match *match = across->matches->pdata[0];
@@ -158,8 +179,7 @@ Page *across_answer(const Across *across)
     Prose *text = page_add_paragraph(page);
     if (match->means[PHASE_UPLOAD].cases)
         prose_add(text, "Copies depend on the host too. ");
-    if (across->matches->len > 1)
-        prose_add(text, "%u more %s compared. ", COUNTED(across->matches->len - 1, "pair was", "pairs were"));
+    add_other_pairs(text, across);
     prose_add(text, "For every case and phase, add --all.");
     return page;
 }

@@ -125,6 +125,12 @@ called() {
     run ! grep -q 'its peers' two.md
 }
 
+@test "a library that ranks two models the other way is named" {
+    cards 4 'if (card > 2) backend = "vkfft-cuda"; if (card % 2 == 0) { model = "B2"; factor = card == 2 ? 2 : 0.5 }'
+    run -0 fftlab compare device=A1 device=B2 --across-devices
+    [[ ${lines[0]} == *'Acme A1 is '* && $output == *'But with vkfft-cuda, Acme B2 is '* ]]
+}
+
 @test "a slower model is no regression, in any format" {
     cards 2 'if (card == 2) { model = "B2"; factor = n == 1024 ? 8 : 2; if (n == 8192) status = "skipped" }'
     run -0 fftlab compare device=A1 device=B2 --across-devices --write junit=a.xml --write csv=a.csv --write markdown=a.md --all

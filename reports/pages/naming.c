@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/format.h"
 #include "db/model/catalog.h"
 
 enum { MOST_CAUSES = 4 };
@@ -200,7 +201,8 @@ char *row_remark(const Row *row, const Comparison *comparison)
     if (change->base.disturbed || change->new.disturbed)
         prose_add(parts, "disturbed");
     else if (change_is_within_allowance(change) && isfinite(change->control))
-        prose_add(parts, "may be the machine (control %.3f)", change->control);
+        prose_add(parts, "may be the machine, whose own time moved by %s",
+                  format_change(change->control, NAN, NAN).text);
     else if (change_is_within_allowance(change))
         prose_add(parts, "may be the machine");
     if (!isnan(row->first_ratio))

@@ -69,7 +69,9 @@ static guint add_verdicts(Panel *panel, const GPtrArray *rows, double edge)
             const double ratio = change_ratio(change), y = CLAMP(ratio, 1 / edge, edge);
             g_autofree char *label =
                 y != ratio && beyond++ < MOST_LABELS ? g_strdup_printf("%.2f", ratio) : NULL;
-            trace = trace ? trace : panel_add_trace(panel, TRACE_POINTS, styles[verdict], NULL);
+            trace = trace ? trace
+                          : panel_add_trace(panel, TRACE_POINTS, styles[verdict],
+                                            verdict_name(verdict, row->quantity));
             g_autofree char *name = subject_name(row->subject, VIEW_REPORT);
             g_autofree char *title = g_strconcat(name, ": ", quantities[row->quantity].name, NULL);
             const Point drawn = {.x = place_of(rows, i, panel->x.high - panel->x.low),
@@ -79,9 +81,6 @@ static guint add_verdicts(Panel *panel, const GPtrArray *rows, double edge)
                                  .label = label};
             trace_add_moved(trace, drawn,
                             (Point){length_of(rows->pdata[i]), ratio, change->low, change->high, title});
-            g_free(trace->label);
-            trace->label =
-                g_strdup_printf("%s (%u)", verdict_name(change->verdict, row->quantity), trace->points->len);
         }
     }
     return beyond;

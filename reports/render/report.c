@@ -203,11 +203,14 @@ static gboolean make_attachment(Report *report, Page *page, GError **error)
 }
 
 /* A shipped run that the user has imported and selected is already there, and is left as theirs. */
-static gboolean add_reference_file(Report *report, const char *path, GError **error)
+/* It takes the runs of `suite`, or all if that is NULL. */
+static gboolean add_reference_file(Report *report, const char *path, const char *suite, GError **error)
 {
     g_autoptr(GPtrArray) runs = import_read(path, NULL, error);
     for (guint i = 0; runs && i < runs->len; i++) {
         const Run *run = runs->pdata[i];
+        if (suite && g_strcmp0(run->suite_name, suite) != 0)
+            continue;
         if (!execute(report, error, "INSERT INTO reference_run SELECT ?1 EXCEPT SELECT uuid FROM run",
                      run->uuid, NULL))
             return FALSE;
@@ -218,11 +221,11 @@ static gboolean add_reference_file(Report *report, const char *path, GError **er
     return runs != NULL;
 }
 
-static gboolean add_reference_files(Report *report, GError **error)
+static gboolean add_reference_files(Report *report, const char *suite, GError **error)
 {
     g_auto(GStrv) paths = outline_list_files("configs/reference", "^[^.].*\\.json$");
     for (char **path = paths; *path; path++)
-        if (!add_reference_file(report, *path, error))
+        if (!add_reference_file(report, *path, suite, error))
             return FALSE;
     return TRUE;
 }
@@ -263,12 +266,12 @@ static gboolean load_model(Report *report, GError **error)
 gboolean report_add_reference(Report *report, ReferenceMode mode, GError **error)
 {
     if (mode != REFERENCE_IF_NO_GPU)
-        return mode == REFERENCE_NEVER || add_reference_files(report, error);
+        return mode == REFERENCE_NEVER || add_reference_files(report, NULL, error);
     g_autoptr(Rows) lacking = queries_run(report->model, "lacks_gpu", NULL, FALSE, error);
     if (!lacking || lacking->count == 0)
         return lacking != NULL;
     g_autoptr(Report) apart = report_new(error);
-    return apart && add_reference_files(apart, error) && load_model(apart, error) &&
+    return apart && add_reference_files(apart, "paper", error) && load_model(apart, error) &&
            fill_sections(apart, NULL, report_list(report, "shipped_report"), error);
 }
 

@@ -51,7 +51,8 @@ WITH card AS (
 SELECT *, '' AS name,
        CASE WHEN count(*) OVER (PARTITION BY model, mark) = 1 THEN NULL
             WHEN host IS NOT NULL AND count(*) OVER (PARTITION BY model, mark, clip(host, 20)) = 1 THEN clip(host, 20)
-            ELSE coalesce(clip(host, 20) || ' ', '') || CASE WHEN gpu THEN 'card ' ELSE 'no. ' END ||
+            ELSE CASE WHEN count(*) OVER (PARTITION BY model, mark, clip(host, 20)) < count(*) OVER (PARTITION BY model, mark)
+                      THEN coalesce(clip(host, 20) || ' ', '') ELSE '' END || CASE WHEN gpu THEN 'card ' ELSE 'no. ' END ||
                  row_number() OVER (PARTITION BY model, mark, clip(host, 20) ORDER BY id) END AS place
 FROM card;
 UPDATE cards SET name = model || coalesce(' (' || coalesce(place || ', ' || mark, place, mark) || ')', '');

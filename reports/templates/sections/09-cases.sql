@@ -52,10 +52,15 @@ SELECT CASE WHEN (SELECT systems FROM listed_systems) <= 4 THEN kind || ' ' || p
        sig(min(ms)) AS least, sig(max(ms)) AS most, fixed(100 * median(noise), 1) AS spread
 FROM listed_case WHERE system_id = :system_id AND method = :method GROUP BY family;
 
+-- The first device's libraries, so that a slow one does not speak for it.
 -- name: headline
-SELECT s.name, s.library, s.imported, a.timing, plural(count, 'case') AS cases, most > least AS several,
+SELECT CASE WHEN s.name = s.card || ' (' || s.library || ')' THEN s.card ELSE s.name END AS name, s.library, s.imported,
+       a.timing, plural(count, 'case') AS cases, most > least AS several,
        a.problem || coalesce(' (' || nullif(a.settings, '') || ')', '') AS quickest, duration(a.ms) AS least,
        b.problem || coalesce(' (' || nullif(b.settings, '') || ')', '') AS longest, duration(b.ms) AS most
-FROM (SELECT system_id, method, cases AS count, least, most FROM featured WHERE place = 1) e JOIN systems s ON s.id = e.system_id
+FROM (SELECT system_id, method, cases AS count, least, most, place FROM featured
+      WHERE turn = 1 AND card_id = (SELECT card_id FROM featured WHERE place = 1) ORDER BY place LIMIT 3) e
+JOIN systems s ON s.id = e.system_id
 JOIN listed_case a ON a.system_id = s.id AND a.method = e.method AND a.ms = least
-JOIN listed_case b ON b.system_id = s.id AND b.method = e.method AND b.ms = most LIMIT 1;
+JOIN listed_case b ON b.system_id = s.id AND b.method = e.method AND b.ms = most
+GROUP BY e.place ORDER BY e.place;

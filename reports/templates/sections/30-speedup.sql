@@ -101,7 +101,7 @@ SELECT log2(c.points) AS x, ratio AS y FROM series_case c JOIN speedup USING (ca
 WHERE series_id = :series_id AND route = :route ORDER BY c.points;
 
 CREATE TABLE other AS
-SELECT s.system_id, rival_id, tuned, route, ratio, kind || ' ' || precision AS family FROM speedup s JOIN tried USING (case_id)
+SELECT s.system_id, rival_id, tuned, route, ratio, s.problem, kind || ' ' || precision AS family FROM speedup s JOIN tried USING (case_id)
 WHERE NOT paper AND case_id NOT IN (SELECT case_id FROM series_case JOIN shown USING (series_id) WHERE family = 'r2c single out' AND place <= 2);
 CREATE INDEX other_by_system ON other (system_id);
 
@@ -114,12 +114,15 @@ SELECT system_id, name, listing(rival || ' in ' || cases) AS winners FROM (
     FROM other JOIN rival USING (rival_id) WHERE route = 3 GROUP BY system_id, rival_id, tuned ORDER BY system_id, count(*) DESC, rival_id, tuned)
 JOIN systems s ON s.id = system_id GROUP BY system_id ORDER BY system_id LIMIT 24;
 
+-- A few cases get a row each.
 -- name: families
-SELECT family, sum(route = 3) AS cases,
+SELECT CASE WHEN (SELECT count(*) FROM other WHERE system_id = :system_id AND route = 3) <= 12 THEN problem ELSE family END AS label,
+       sum(route = 3) AS cases,
        sig(geomean(CASE route WHEN 1 THEN ratio END), 2) AS pageable, sig(geomean(CASE route WHEN 2 THEN ratio END), 2) AS pinned,
-       sig(min(CASE route WHEN 3 THEN ratio END), 2) AS least, sig(geomean(CASE route WHEN 3 THEN ratio END), 2) AS alone,
-       sig(max(CASE route WHEN 3 THEN ratio END), 2) AS most
-FROM other WHERE system_id = :system_id GROUP BY family;
+       CASE WHEN sum(route = 3) > 1 THEN sig(min(CASE route WHEN 3 THEN ratio END), 2) END AS least,
+       sig(geomean(CASE route WHEN 3 THEN ratio END), 2) AS alone,
+       CASE WHEN sum(route = 3) > 1 THEN sig(max(CASE route WHEN 3 THEN ratio END), 2) END AS most
+FROM other WHERE system_id = :system_id GROUP BY label;
 
 -- name: unpaired
 SELECT * FROM (SELECT listing(name) AS names FROM systems WHERE gpu AND NOT reference

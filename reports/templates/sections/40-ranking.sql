@@ -41,10 +41,13 @@ JOIN shared b ON b.league = p.league AND b.system_id = leader AND b.problem = a.
 GROUP BY p.league, p.system_id;
 CREATE INDEX standing_by_place ON standing (league, place);
 
--- Two devices that page one has compared get no second ratio.
+-- Two devices or models that page one has compared get no second ratio.
 -- name: leagues
 SELECT league, gpu, imported, CASE WHEN gpu THEN 'GPUs' ELSE 'CPUs' END AS kind_of_device, timing,
-       count(DISTINCT system_id) AS devices, count(DISTINCT system_id) = 2 AND (SELECT answered FROM request) AS settled,
+       count(DISTINCT system_id) AS devices,
+       (SELECT answered AND 2 IN (count(*), count(DISTINCT c.device))
+        FROM request, standing JOIN systems s ON s.id = system_id JOIN cards c ON c.id = s.card_id
+        WHERE league = shared.league) AS settled,
        plural(count(DISTINCT problem), 'case') AS cases,
        (SELECT count(DISTINCT problem) FROM entry WHERE league = shared.league) - count(DISTINCT problem) AS unshared,
        (SELECT listing(name) FROM (SELECT system_id FROM entry WHERE league = shared.league EXCEPT

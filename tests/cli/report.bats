@@ -66,18 +66,18 @@ use_made_up_reference() {
 }
 
 @test "two models have one ratio in every command, and name the report" {
-    local ratio='NVIDIA H200 is 1.23 times as fast as NVIDIA H100 80GB HBM3, over 176 cases'
+    local ratio='NVIDIA H200 is 1.24 times as fast as NVIDIA H100 80GB HBM3, over 200 cases'
     run -0 fftlab compare --across-devices shipped=h100 shipped=h200 --pdf one.md
     [ "${lines[0]}" = "Across devices: $ratio" ]
     run -0 fftlab compare --across-devices shipped=h200 shipped=h100 --all
     [ "${lines[0]}" = "Across devices: $ratio" ]
     run -0 fftlab report shipped=h100 shipped=h200 -o two.md
     [ "${lines[0]}" = "$ratio" ]
-    [[ $output == *'With pinned copies'*Memory*'79.18 GiB'*'139.8 GiB'* ]]
+    [[ $output == *'With pinned copies'*Energy*1.18*Memory*'79.18 GiB'*'139.8 GiB'* ]]
     for file in one.md two.md; do
         grep -qx '# H200 against H100 80GB HBM3' $file
         grep -qF "$ratio" $file
-        run ! grep 'Ranking over the 33' $file
+        run ! grep 'Ranking over the' $file
     done
 }
 
@@ -303,14 +303,14 @@ CSV
     sql "INSERT INTO run_fact SELECT id, 'cpu_l3_bytes', id << 20 FROM run"
     sum_up_again
     render all --no-reference
-    [[ $front == *'Mock CPU 9000 (node1 no. 1) FFTW'*'Mock CPU 9000 (node1 no. 2) FFTW'* ]]
+    [[ $front == *'Mock CPU 9000 (no. 1) FFTW'*'Mock CPU 9000 (no. 2) FFTW'* ]]
 }
 
 @test "twenty cards of one model are told apart, and nothing runs off the page" {
     make_up --gpus 20 --name Twin --cases 40 --largest 23
     render --sources kept
-    [[ $text == *'20 Twin (node1 card 20) cuFFT'* ]]
-    [[ $text == *'Further tables'*'Twin (node1 card 20): each step'* ]]
+    [[ $text == *'20 Twin (card 20) cuFFT'* ]]
+    [[ $text == *'Further tables'*'Twin (card 20): each step'* ]]
     run ! grep -E 'Overfull .* \([0-9]{2,}\.' kept/report.log
 }
 

@@ -13,7 +13,7 @@ own_run() {
     [[ $output == *H200* && $output != *fftw* ]]
     run -0 fftlab compare --across-devices shipped=h100 shipped=h200
     [[ $output == *H100* && $output == *H200* ]]
-    run -2 fftlab history shipped=h100
+    run -2 fftlab history shipped=h100,suite=paper
     [[ $output == *"no history yet"* ]]
     run -3 fftlab fleet shipped=h100 shipped=h200
     [[ $output != *archive* ]]
@@ -23,6 +23,21 @@ own_run() {
     grep -q H200 report.md
     run -1 grep -F '(reference)' report.md
     [[ ! -e fftlab.db ]]
+}
+
+@test "a number in --case is the size, unless its word says otherwise" {
+    # cases WORDS ARGUMENTS... prints the size, batch and threads of each case.
+    cases() { fftlab compare "${@:2}" --format json --phase execute --case "$1" | jq -r '[.. | objects | select(.shape) | "\(.shape)/\(.batch)/\(.threads)"] | unique | join(" ")'; }
+    [[ $(cases 'c2c 4096 single' --across-devices shipped=h100 shipped=h200) == '4096/4096/null 4096/8192/null' ]]
+    [[ $(cases 'single c2c batch 2^12' --across-devices shipped=h100 shipped=h200) == '4096/4096/null 8192/4096/null' ]]
+    for label in a b; do fftlab run --backend fftw --size 2,4 --threads 1,2 --launches 1 --no-ceilings --label $label; done
+    [[ $(cases 2 a b) == '2/1/1 2/1/2' && $(cases '2 threads' a b) == '2/1/2 4/1/2' ]]
+}
+
+@test "the report of a shipped card gives each image its speed-up, and no history" {
+    fftlab report shipped=h200 -o report.md
+    grep -E 'r2c 2048×2048 single out \| 1 \| 0.27 \| 1.7 \| 36 \|' report.md
+    run -1 grep '^## .* History' report.md
 }
 
 @test "shipped runs stand beside the user's, which alone are 'latest' and 'all'" {
